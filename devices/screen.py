@@ -1,0 +1,99 @@
+"""What is on a display, in one shape for every platform."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+from devices.geometry import Bounds
+
+
+class Role(StrEnum):
+    TEXT = "text"
+    TITLE = "title"
+    BUTTON = "button"
+    LINK = "link"
+    TAB = "tab"
+    FIELD = "field"
+    SWITCH = "switch"
+    CHECKBOX = "checkbox"
+    RADIO = "radio"
+    SLIDER = "slider"
+    IMAGE = "image"
+    LIST = "list"
+    DIALOG = "dialog"
+    TOAST = "toast"
+    SPINNER = "spinner"
+    GROUP = "group"
+
+
+class Obstacle(StrEnum):
+    """Why an element of the tree cannot be seen."""
+
+    OFF_SCREEN = "off screen"
+    KEYBOARD = "under the keyboard"
+    COVERED = "covered"
+    HIDDEN = "hidden"
+
+
+@dataclass(frozen=True, slots=True)
+class Element:
+    number: int
+    """Its place in `Screen.elements`. It means nothing on another screen."""
+    role: Role
+    bounds: Bounds
+    visible: Bounds
+    """The part that can be seen and touched."""
+    obstacle: Obstacle | None = None
+    label: str = ""
+    """What names it: its text, else its accessibility label, else a field's caption or placeholder."""
+    detail: str = ""
+    """A second name, such as the accessibility label of an element that also has text."""
+    value: str = ""
+    """What a field holds or a slider is set to."""
+    id: str = ""
+    parent: int | None = None
+    path: tuple[int, ...] = ()
+    """Its branch of the original tree. Elements with a long common start are neighbours."""
+    tappable: bool = False
+    scrollable: bool = False
+    enabled: bool = True
+    checked: bool | None = None
+    selected: bool = False
+    focused: bool = False
+    password: bool = False
+
+    @property
+    def shown(self) -> bool:
+        return self.obstacle is None
+
+
+@dataclass(frozen=True, slots=True)
+class Screen:
+    bounds: Bounds
+    elements: tuple[Element, ...]
+    """In the order of the tree, parents first. Those that cannot be seen are here too, with their obstacle."""
+    keyboard: Bounds | None = None
+    script_error: str | None = None
+    """The message of a React Native error screen."""
+
+    @property
+    def shown(self) -> list[Element]:
+        return [element for element in self.elements if element.shown]
+
+    @property
+    def readable(self) -> bool:
+        """Whether the tree says anything. Games, some web views and broken snapshots give none."""
+        return any(element.label or element.value for element in self.shown)
+
+    def ancestors(self, element: Element) -> Iterator[Element]:
+        """Nearest first."""
+        while element.parent is not None:
+            element = self.elements[element.parent]
+            yield element
+
+    def descendants(self, element: Element) -> Iterator[Element]:
+        for number in range(element.number + 1, len(self.elements)):
+            other = self.elements[number]
+            if other.parent is None or other.parent < element.number:
+                return
+            yield other

@@ -1,0 +1,56 @@
+"""The bridge from asyncio to a blocking device: one thread for each phone, and a deadline on every call."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from devices.device import Device
+from devices.errors import DeviceTimeoutError
+
+T = TypeVar("T")
+
+
+class DeviceWorker:
+    def __init__(self, device: Device, timeout: float) -> None:
+        self.device = device
+        self.timeout = timeout
+        self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix=f"device-{device.info.id}")
+        self._calls: set[Future[Any]] = set()
+
+    async def call(self, verb: Callable[..., T], *arguments: object, timeout: float | None = None) -> T:
+        """Run one of the device's methods on its thread.
+
+        Cancelling frees the caller at once. A call that has not begun never does, and one in flight is interrupted.
+        """
+        timeout = timeout or self.timeout
+        call = self._thread.submit(verb, *arguments)
+        self._calls.add(call)
+        call.add_done_callback(self._calls.discard)
+        try:
+            async with asyncio.timeout(timeout) as deadline:
+                return await asyncio.wrap_future(call)
+        except TimeoutError:
+            if not deadline.expired():
+                raise
+            raise DeviceTimeoutError(
+                f"{self.device.info.id} did not answer within {timeout:g} s ({verb.__name__.replace('_', ' ')}). "
+                "Check the device, or raise agent.device_timeout."
+            ) from None
+        finally:
+            if not call.cancel() and not call.done():
+                self.device.interrupt()
+
+    @property
+    def busy(self) -> bool:
+        """Whether a call is in flight, perhaps one that its caller has given up on."""
+        return bool(self._calls)
+
+    async def idle(self) -> None:
+        """Wait until every call made so far has ended. Only then may the device go to another run."""
+        await asyncio.wrap_future(self._thread.submit(lambda: None))
+
+    def close(self) -> None:
+        """Release the device after the call in flight, and end the thread."""
+        self._thread.submit(self.device.release)
+        self._thread.shutdown(wait=False)

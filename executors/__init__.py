@@ -1,0 +1,6 @@
+"""Models: one protocol, and a module for each provider's wire format."""
+
+from executors.errors import ExecutorError, MissingKeyError, ProviderError, UnusableAnswerError
+from executors.executor import Executor, Prompt, Reply
+
+__all__ = ["Executor", "ExecutorError", "MissingKeyError", "Prompt", "ProviderError", "Reply", "UnusableAnswerError"]

@@ -1,0 +1,17 @@
+"""What can go wrong with a model. Each message gives the cause and the cure, and never a key."""
+
+
+class ExecutorError(Exception):
+    """No usable answer can be had. It says nothing about the app."""
+
+
+class MissingKeyError(ExecutorError):
+    """None of the executor's key variables is set."""
+
+
+class ProviderError(ExecutorError):
+    """The provider cannot be reached, turned the request down, or kept failing until the deadline."""
+
+
+class UnusableAnswerError(ExecutorError):
+    """The model's answer was refused, cut short or invalid."""

@@ -1,0 +1,1 @@
+"""Run plain-language test steps on Android, iOS and React Native apps."""

@@ -1,0 +1,53 @@
+"""What the agent tells whoever listens. It knows none of them."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from pydantic import ConfigDict
+
+from mobiletester.agent.results import Exchange, StepResult
+from mobiletester.value import Value
+
+
+class StepStarted(Value):
+    type: Literal["step_started"] = "step_started"
+    step: int
+
+
+class ActionDone(Value):
+    type: Literal["action_done"] = "action_done"
+    step: int
+    action: str
+
+
+class ModelAnswered(Value):
+    type: Literal["model_answered"] = "model_answered"
+    step: int
+    exchange: Exchange
+
+
+class ScreenshotTaken(Value):
+    """A picture for the evidence, with the touched or checked element marked and every secret masked."""
+
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    type: Literal["screenshot_taken"] = "screenshot_taken"
+    step: int
+    caption: str
+    jpeg: bytes
+
+
+class StepEnded(Value):
+    type: Literal["step_ended"] = "step_ended"
+    result: StepResult
+
+
+class Notice(Value):
+    """Something the user should know that changes no verdict, such as a damaged recording."""
+
+    type: Literal["notice"] = "notice"
+    text: str
+
+
+AgentEvent = StepStarted | ActionDone | ModelAnswered | ScreenshotTaken | StepEnded | Notice
+Listener = Callable[[AgentEvent], None]

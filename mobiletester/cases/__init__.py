@@ -1,0 +1,1 @@
+"""What to test: cases, their variables and secrets, and the files that they come in."""

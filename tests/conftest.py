@@ -1,0 +1,13 @@
+import os
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    """The folder of hierarchies and adb output that other people captured from real apps."""
+    folder = os.environ.get("SCREEN_CORPUS")
+    if not folder:
+        pytest.skip("SCREEN_CORPUS is not set")
+    return Path(folder)
