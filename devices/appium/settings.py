@@ -1,0 +1,58 @@
+"""One entry of `devices.appium`."""
+
+import re
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, field_validator, model_validator
+
+from devices.device import Platform
+
+_URL = re.compile(r"https?://([^\s/]+@)?([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?(/[!-~]*)?")
+
+
+class AppiumSettings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
+
+    id: str = Field(min_length=1)
+    # Clouds put credentials in the URL and among the capabilities, so neither is ever printed.
+    url: str = Field(repr=False)
+    capabilities: dict[str, JsonValue] = Field(default={}, repr=False)
+    username: str | None = Field(default=None, repr=False)
+    access_key_env: str | None = None
+    """The variable of the environment that holds the key or password for `username`."""
+    start_timeout: float = Field(default=180.0, gt=0)
+    """Seconds that opening a session or installing a build may take."""
+
+    @property
+    def platform(self) -> Platform:
+        default = Platform.IOS if str(self.capability("automationName")).lower() == "xcuitest" else Platform.ANDROID
+        return Platform(str(self.capability("platformName") or default).lower())
+
+    def capability(self, name: str) -> JsonValue:
+        """A capability, in whichever of Appium's three spellings it was given."""
+        group = self.capabilities.get("appium:options")
+        for given in (group if isinstance(group, dict) else {}, self.capabilities):
+            for key in (f"appium:{name}", name):
+                if key in given:
+                    return given[key]
+        return None
+
+    @field_validator("url")
+    @classmethod
+    def _is_an_address(cls, url: str) -> str:
+        if not _URL.fullmatch(url):
+            raise ValueError("write it as http://HOST:4723 or https://HOST/wd/hub")
+        return url.rstrip("/")
+
+    @model_validator(mode="after")
+    def _can_be_honoured(self) -> Self:
+        if str(self.capability("platformName") or Platform.ANDROID).lower() not in list(Platform):
+            raise ValueError("the capability platformName must be Android or iOS")
+        if self.capability("fullReset") or self.capability("noReset") is False:
+            raise ValueError(
+                "fullReset and noReset: false would wipe the app whenever a session opens. "
+                "Remove them, and give the cases that need a clean start reset: true"
+            )
+        if (self.username is None) != (self.access_key_env is None):
+            raise ValueError("give username and access_key_env together")
+        return self

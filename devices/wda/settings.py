@@ -1,0 +1,21 @@
+"""One entry of `devices.wda`."""
+
+import re
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+_URL = re.compile(r"https?://([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?(/[!-~]*)?|http\+usbmux://[\w-]+:\d{1,5}/?")
+
+
+class WdaSettings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
+
+    id: str = Field(min_length=1)
+    url: str
+
+    @field_validator("url")
+    @classmethod
+    def _is_an_address(cls, url: str) -> str:
+        if not _URL.fullmatch(url):
+            raise ValueError("write it as http://HOST:8100, or http+usbmux://UDID:8100 for USB, with no credentials")
+        return url.rstrip("/")
