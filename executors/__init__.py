@@ -2,5 +2,15 @@
 
 from executors.errors import ExecutorError, MissingKeyError, ProviderError, UnusableAnswerError
 from executors.executor import Executor, Prompt, Reply
+from executors.spec import ExecutorSpec
 
-__all__ = ["Executor", "ExecutorError", "MissingKeyError", "Prompt", "ProviderError", "Reply", "UnusableAnswerError"]
+__all__ = [
+    "Executor",
+    "ExecutorError",
+    "ExecutorSpec",
+    "MissingKeyError",
+    "Prompt",
+    "ProviderError",
+    "Reply",
+    "UnusableAnswerError",
+]

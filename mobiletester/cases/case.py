@@ -1,9 +1,31 @@
-"""A test case."""
+"""A test case, and the one validation that every way in shares."""
 
-from pydantic import Field
+import re
+from collections.abc import Mapping
+
+from pydantic import Field, TypeAdapter, ValidationError
 
 from devices import Platform
 from mobiletester.value import Value
+
+MAX_STEPS = 500
+MAX_TEXT = 10_000
+
+# iOS bundle ids may hold hyphens and start with a digit, and a few Android packages have no dot.
+_APP_ID = re.compile(r"[A-Za-z0-9][\w-]*(\.[\w-]+)*", re.ASCII)
+_VARIABLE_NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_KINDS = {str: "text", list: "a list", dict: "an object", bool: "true or false", int: "a number", float: "a number"}
+_BOOLEAN = TypeAdapter(bool)
+
+
+class CaseError(ValueError):
+    """A case cannot be used as written. The message gives the cause and the cure."""
+
+    def __init__(self, message: str, *, at: tuple[str | int, ...] = ()) -> None:
+        super().__init__(message)
+        self.at = at
+        """The keys and indexes that lead to the faulty value, from which a file's reader finds the line."""
 
 
 class Case(Value):
@@ -28,3 +50,115 @@ class Case(Value):
     def title(self) -> str:
         """What the case goes by in reports, history and recordings."""
         return self.name or self.goal
+
+
+def parse_case(data: object) -> Case:
+    """Validate a `/run-test` body. Unknown keys are ignored, and null counts as absent."""
+    if not isinstance(data, Mapping):
+        raise CaseError(f"A case must be an object with goal, packageName and steps, not {_kind(data)}")
+    given = {key: value for key, value in data.items() if not _is_blank(value)}
+    for key in ("goal", "packageName", "steps"):
+        if key not in given:
+            raise CaseError(f"Missing {key}")
+    return Case(
+        goal=_text(given["goal"], "goal", "goal"),
+        package_name=parse_package(given["packageName"]),
+        steps=_steps(given["steps"]),
+        name=_text(given["name"], "name", "name") if "name" in given else None,
+        tags=_tags(given.get("tags", [])),
+        variables=parse_variables(given.get("variables", {})),
+        platform=_platform(given["platform"]) if "platform" in given else None,
+        device=_text(given["device"], "device", "device") if "device" in given else None,
+        reset=_flag(given, "reset"),
+        continue_on_failure=_flag(given, "continueOnFailure"),
+    )
+
+
+def parse_package(value: object) -> str:
+    package = _text(value, "packageName", "packageName")
+    if len(package) > 255 or not _APP_ID.fullmatch(package):
+        raise CaseError(
+            f"packageName {package[:80]!r} is not an app id. Give the Android package or the iOS bundle id, "
+            "such as com.example.myapp",
+            at=("packageName",),
+        )
+    return package
+
+
+def parse_variables(value: object) -> dict[str, str]:
+    """Values keep their spaces, since they are typed as they stand."""
+    if not isinstance(value, Mapping):
+        raise CaseError(f"variables must be an object of names and values, not {_kind(value)}", at=("variables",))
+    variables = {}
+    for name, content in value.items():
+        if not isinstance(name, str) or not _VARIABLE_NAME.fullmatch(name):
+            raise CaseError(
+                f"{str(name)[:80]!r} cannot name a variable. Use letters, digits and _, and do not start with a digit",
+                at=("variables", str(name)),
+            )
+        if isinstance(content, int | float):
+            content = str(content).lower()
+        variables[name] = _storable(content, f"Variable {name}", "variables", name)
+    return variables
+
+
+def _steps(value: object) -> tuple[str, ...]:
+    if not isinstance(value, list | tuple):
+        raise CaseError(f"steps must be a list with one text a step, not {_kind(value)}", at=("steps",))
+    if len(value) > MAX_STEPS:
+        raise CaseError(f"A case may have {MAX_STEPS} steps, and this has {len(value)}. Split it", at=("steps",))
+    if all(map(_is_blank, value)):
+        raise CaseError("Missing steps", at=("steps",))
+    for index, step in enumerate(value):
+        if _is_blank(step):
+            # Dropping it would renumber the steps after it.
+            raise CaseError(f"Step {index + 1} is blank. Write it or remove it", at=("steps", index))
+    return tuple(_text(step, f"Step {index + 1}", "steps", index) for index, step in enumerate(value))
+
+
+def _tags(value: object) -> tuple[str, ...]:
+    if isinstance(value, str):
+        value = value.split(",")
+    if not isinstance(value, list | tuple):
+        raise CaseError(f"tags must be a list of text, not {_kind(value)}", at=("tags",))
+    tags = (_text(tag, "A tag", "tags", index).lstrip("@ ") for index, tag in enumerate(value))
+    return tuple(dict.fromkeys(filter(None, tags)))
+
+
+def _platform(value: object) -> Platform:
+    name = _text(value, "platform", "platform")
+    try:
+        return Platform(name.lower())
+    except ValueError:
+        raise CaseError(f"platform must be {' or '.join(Platform)}, not {name[:80]!r}", at=("platform",)) from None
+
+
+def _flag(given: Mapping[str, object], key: str) -> bool:
+    try:
+        return _BOOLEAN.validate_python(given.get(key, False))
+    except ValidationError:
+        raise CaseError(f"{key} must be true or false", at=(key,)) from None
+
+
+def _text(value: object, what: str, *at: str | int) -> str:
+    return _storable(value, what, *at).strip()
+
+
+def _storable(value: object, what: str, *at: str | int) -> str:
+    if not isinstance(value, str):
+        raise CaseError(f"{what} must be text, not {_kind(value)}", at=at)
+    if len(value) > MAX_TEXT:
+        raise CaseError(f"{what} has {len(value):,} characters, and the limit is {MAX_TEXT:,}. Shorten it", at=at)
+    if found := _UNSTORABLE.search(value):
+        raise CaseError(f"{what} holds U+{ord(found[0]):04X}, which cannot be stored as text. Remove it", at=at)
+    return value
+
+
+def _is_blank(value: object) -> bool:
+    if isinstance(value, str):
+        return not value.strip()
+    return value is None or (isinstance(value, list | tuple | dict) and not value)
+
+
+def _kind(value: object) -> str:
+    return "null" if value is None else _KINDS.get(type(value), type(value).__name__)

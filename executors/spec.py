@@ -1,0 +1,46 @@
+"""One entry of the `executors` settings section."""
+
+from enum import StrEnum
+from typing import Annotated, Self
+
+from pydantic import BaseModel, ConfigDict, Field, HttpUrl, StringConstraints, model_validator
+
+# Upper case only, so that a key pasted in place of its variable's name is refused rather than shown in messages.
+VariableName = Annotated[str, StringConstraints(pattern=r"^[A-Z_][A-Z0-9_]*$")]
+
+
+class Provider(StrEnum):
+    ANTHROPIC = "anthropic"
+    GEMINI = "gemini"
+    OPENAI = "openai"
+    """The Responses API."""
+    OPENAI_COMPATIBLE = "openai-compatible"
+    """Chat completions."""
+    OLLAMA = "ollama"
+    """Chat completions, with a small context and a slow machine in mind."""
+
+
+class ExecutorSpec(BaseModel):
+    """A model and the way to it. docs/models.md explains each key."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, hide_input_in_errors=True, coerce_numbers_to_str=True
+    )
+
+    provider: Provider
+    model: str = Field(min_length=1)
+    base_url: HttpUrl | None = None
+    api_key_env: tuple[VariableName, ...] = ()
+    takes_images: bool | None = None
+    takes_temperature: bool | None = None
+    takes_schema: bool = True
+    context_tokens: int | None = Field(default=None, ge=1024)
+    max_output_tokens: int | None = Field(default=None, ge=16)
+    timeout: float | None = Field(default=None, gt=0)
+    retry_for: float = Field(default=60, ge=0)
+
+    @model_validator(mode="after")
+    def _has_an_address(self) -> Self:
+        if self.provider is Provider.OPENAI_COMPATIBLE and self.base_url is None:
+            raise ValueError("an openai-compatible executor needs a base_url, such as http://127.0.0.1:8000/v1")
+        return self
