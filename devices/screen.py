@@ -51,6 +51,10 @@ class Element:
     value: str = ""
     """What a field holds or a slider is set to."""
     id: str = ""
+    inner_id: str = ""
+    """The id of the text that gives a control its label."""
+    captioned: bool = False
+    """Whether the label is borrowed from a text beside it, which is an element of its own."""
     parent: int | None = None
     path: tuple[int, ...] = ()
     """Its branch of the original tree. Elements with a long common start are neighbours."""

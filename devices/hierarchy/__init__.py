@@ -1,0 +1,51 @@
+"""One `Screen` from four formats: uiautomator XML, Appium's Android source, iOS XML and WebDriverAgent JSON."""
+
+from dataclasses import replace
+
+from devices.errors import HierarchyError
+from devices.geometry import Bounds
+from devices.hierarchy.android import read_android
+from devices.hierarchy.controls import merge_controls
+from devices.hierarchy.ios import read_ios
+from devices.hierarchy.layout import with_captions, with_title
+from devices.hierarchy.node import Node, Tree, readable
+from devices.hierarchy.source import IOS_PREFIX, read_source
+from devices.hierarchy.visibility import place, to_elements
+from devices.screen import Element, Role, Screen
+
+_ERROR_SCREEN_IDS = ("rn_redbox", "redbox-")
+_ERROR_SCREEN_HEADS = {"Render Error", "Uncaught Error", "Syntax Error"}
+
+
+def parse_hierarchy(source: str | bytes, *, keyboard: Bounds | None = None, toast: str = "") -> Screen:
+    """A driver passes `keyboard` and `toast` when it knows of them and its tree does not."""
+    root = read_source(source)
+    if root.name == "AppiumAUT" or any(tag.name.startswith(IOS_PREFIX) for tag in (root, *root.children)):
+        tree = read_ios(root)
+    elif root.name == "hierarchy":
+        tree = read_android(root)
+    else:
+        raise HierarchyError(f"<{root.name}> starts no hierarchy of Android or iOS. Save the screen's source.")
+    toasts = [Node(Role.TOAST, Bounds(0, 0, 0, 0), readable(toast))] if toast else []
+    return build_screen(replace(tree, windows=tree.windows + toasts, keyboard=keyboard or tree.keyboard))
+
+
+def build_screen(tree: Tree) -> Screen:
+    for window in tree.windows:
+        merge_controls(window, tree.bounds)
+    placed = place(tree)
+    elements = to_elements(placed, tree)
+    screen = Screen(tree.bounds, tuple(elements), tree.keyboard, _script_error(elements))
+    headings = {number for number, item in enumerate(placed) if item.node.heading}
+    return with_captions(with_title(screen, headings))
+
+
+def _script_error(elements: list[Element]) -> str | None:
+    """React Native's native red box is known by its ids, and LogBox's full page by its heading and its buttons."""
+    shown = [element for element in elements if element.shown]
+    labels = {element.label for element in shown}
+    is_red_box = any(element.id.startswith(_ERROR_SCREEN_IDS) for element in shown)
+    if not (is_red_box or (labels & _ERROR_SCREEN_HEADS and labels >= {"Dismiss", "Minimize"})):
+        return None
+    texts = [element.label for element in shown if element.label and not element.id.startswith(_ERROR_SCREEN_IDS)]
+    return " ".join(texts[:3]) or "no message"

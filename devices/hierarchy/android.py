@@ -1,0 +1,157 @@
+"""Android trees: uiautomator's XML and Appium's source, which differ only in their tag names."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from devices.errors import HierarchyError
+from devices.geometry import Bounds
+from devices.hierarchy.node import TOGGLES, Node, Tree, around, readable
+from devices.hierarchy.source import Tag
+from devices.screen import Role
+
+_BOUNDS = re.compile(r"\[(-?\d{1,10}),(-?\d{1,10})\]\[(-?\d{1,10}),(-?\d{1,10})\]")
+
+# The first ending that a class name has gives its role.
+_ROLES = {
+    Role.FIELD: ("EditText", "AutoCompleteTextView", "SearchAutoComplete"),
+    Role.SWITCH: ("Switch", "SwitchCompat", "SwitchMaterial", "ToggleButton"),
+    Role.CHECKBOX: ("CheckBox", "CheckedTextView"),
+    Role.RADIO: ("RadioButton",),
+    Role.SLIDER: ("SeekBar", "RatingBar", "Slider"),
+    Role.SPINNER: ("ProgressBar",),
+    Role.TOAST: ("Toast",),
+    Role.TAB: ("Tab", "TabView"),
+    Role.BUTTON: ("Button", "Spinner"),
+    Role.IMAGE: ("ImageView", "Image"),
+    Role.TEXT: ("TextView",),
+    Role.LIST: ("ScrollView", "ListView", "RecyclerView", "GridView"),
+    Role.DIALOG: ("Dialog",),
+}
+_TITLE_BAR = re.compile(r"(tool_?bar|action_?bar|app_?bar|top_?bar|title_?bar)$", re.IGNORECASE)
+_TITLE = re.compile(r"(alert|toolbar|action_?bar|app_?bar|screen|page|dialog)[_-]?title$", re.IGNORECASE)
+_KEYBOARD_APP = re.compile(r"inputmethod|keyboard|honeyboard|swiftkey|\.ime\b")
+_SYSTEM_DIALOG_APP = re.compile(r"^android$|permissioncontroller|packageinstaller")
+_DIALOG_PARTS = {"parentPanel", "alertTitle", "buttonPanel"}
+
+
+class _Window(NamedTuple):
+    app: str
+    root: Node
+
+
+def read_android(root: Tag) -> Tree:
+    windows = [_Window(_app_of(tag), _node(tag, in_title_bar=False)) for tag in root.children]
+    declared = Bounds(0, 0, _number(root.attributes.get("width")), _number(root.attributes.get("height")))
+    display = around([declared, *(window.root.bounds for window in windows)])._replace(left=0, top=0)
+
+    keyboard = None
+    content = []
+    for window in windows:
+        if len(windows) > 1 and _KEYBOARD_APP.search(window.app) and not _holds_field(window.root):
+            keyboard = _keyboard_bounds(window.root) or keyboard
+        elif not (len(windows) > 1 and _is_system_bar(window, display)):
+            content.append(window)
+
+    # The order of windows in a dump is not their order on the display. A dialog is the system's or is smaller.
+    content.sort(key=lambda window: (bool(_SYSTEM_DIALOG_APP.search(window.app)), -window.root.bounds.area))
+    for position, window in enumerate(content):
+        parts = {node.id for node in window.root.below()}
+        if window.root.role is not Role.TOAST and (_SYSTEM_DIALOG_APP.search(window.app) or parts & _DIALOG_PARTS):
+            window.root.role = Role.DIALOG
+        window.root.raised = position > 0 and window.root.bounds.area < display.area
+    return Tree(display, [window.root for window in content], keyboard)
+
+
+def _node(tag: Tag, *, in_title_bar: bool) -> Node:
+    attributes = tag.attributes
+    flags = {name for name, value in attributes.items() if value == "true"}
+    kind = attributes.get("class") or tag.name
+    role = _role(kind)
+    node = Node(
+        role=role,
+        bounds=_bounds(attributes, role),
+        id=attributes.get("resource-id", "").rpartition(":id/")[2],
+        hidden="false" in (attributes.get("displayed"), attributes.get("visible-to-user")),
+        heading="heading" in flags,
+        tappable=bool(flags & {"clickable", "long-clickable"}),
+        scrollable="scrollable" in flags,
+        enabled=attributes.get("enabled") != "false",
+        selected="selected" in flags,
+        focused="focused" in flags,
+        password="password" in flags,
+    )
+    if "editable" in flags:
+        node.role = Role.FIELD
+    elif "checkable" in flags and role not in (*TOGGLES, Role.TAB):
+        node.role = Role.CHECKBOX
+    elif node.scrollable and role is Role.GROUP:
+        node.role = Role.LIST
+    if node.role in TOGGLES:
+        node.checked = "checked" in flags
+    _name(node, attributes)
+
+    is_static = node.role is Role.TEXT and not node.tappable
+    if is_static and (in_title_bar or _TITLE.search(node.id)):
+        node.role = Role.TITLE
+    in_title_bar = bool(_TITLE_BAR.search(kind) or _TITLE_BAR.search(node.id))
+    node.children = [_node(child, in_title_bar=in_title_bar) for child in tag.children]
+    return node
+
+
+def _name(node: Node, attributes: Mapping[str, str]) -> None:
+    text, hint = attributes.get("text", ""), attributes.get("hint", "")
+    description = attributes.get("content-desc", "")
+    if node.role in (Role.FIELD, Role.SLIDER):
+        # An empty field gives its hint as its text.
+        showing_hint = attributes.get("showing-hint") == "true"
+        hint = text if showing_hint else hint
+        node.value = "" if text == hint and attributes.get("showing-hint") != "false" else text
+        names = [description, hint]
+    elif node.role is Role.SWITCH and text.casefold() in ("on", "off"):
+        names = [description]
+    else:
+        names = [text, description]
+    node.label, node.detail, *_ = [*dict.fromkeys(name for name in map(readable, names) if name), "", ""]
+
+
+@lru_cache(maxsize=512)
+def _role(kind: str) -> Role:
+    return next((role for role, endings in _ROLES.items() if kind.endswith(endings)), Role.GROUP)
+
+
+def _bounds(attributes: Mapping[str, str], role: Role) -> Bounds:
+    if match := _BOUNDS.fullmatch(attributes.get("bounds", "")):
+        return Bounds(*map(int, match.groups()))
+    if role is Role.TOAST:  # Appium knows a toast's text and not its place.
+        return Bounds(0, 0, 0, 0)
+    raise HierarchyError(f"A node has the bounds {attributes.get('bounds')!r}, not [x,y][x,y]. Save the screen again.")
+
+
+def _number(text: str | None) -> int:
+    return int(text) if text and re.fullmatch(r"[0-9]{1,10}", text) else 0
+
+
+def _app_of(tag: Tag) -> str:
+    return tag.attributes.get("package", "")
+
+
+def _holds_field(root: Node) -> bool:
+    """In landscape a keyboard may take the whole display and bring its own field."""
+    return any(node.role is Role.FIELD for node in root.below())
+
+
+def _keyboard_bounds(root: Node) -> Bounds | None:
+    # The keyboard's window may span the display; its keys do not.
+    keys = [node.bounds for node in root.below() if not node.children and node.bounds.area and not node.hidden]
+    if not keys:
+        return root.bounds if root.bounds.area and not root.children else None
+    top = around(keys).top
+    is_snug = top - root.bounds.top < root.bounds.height // 4
+    return root.bounds if is_snug else root.bounds._replace(top=top)
+
+
+def _is_system_bar(window: _Window, display: Bounds) -> bool:
+    is_toast = any(node.role is Role.TOAST for node in (window.root, *window.root.below()))
+    return window.app == "com.android.systemui" and not is_toast and window.root.bounds.area < display.area // 8

@@ -1,0 +1,105 @@
+"""Make one node of what a person sees as one thing.
+
+Toolkits split a control from its words (a clickable box around a text), and repeat words on the way up (a parent that
+joins its children's labels). Afterwards each label stands once, on the node that acts on it.
+"""
+
+import re
+from collections.abc import Iterator
+
+from devices.geometry import Bounds
+from devices.hierarchy.node import TOGGLES, Node
+from devices.screen import Role
+
+_STATIC = (Role.TEXT, Role.IMAGE, Role.GROUP, Role.TITLE)
+_WORD = re.compile(r"\w+")
+
+
+def merge_controls(node: Node, display: Bounds) -> None:
+    for child in node.children:
+        merge_controls(child, display)
+    if node.label and node.children:
+        _drop_repeated_label(node)
+
+    # Compose marks the current tab as selected and no longer as clickable.
+    is_current_tab = node.selected and node.role is Role.GROUP and bool(node.children)
+    is_backdrop = node.role is Role.GROUP and node.bounds.area > display.area // 2
+    if node.role is Role.FIELD:
+        _take_placeholder(node)
+    elif (node.tappable or is_current_tab or node.role in (Role.BUTTON, Role.TAB)) and not is_backdrop:
+        _make_control(node)
+    elif node.role is Role.GROUP and node.label:
+        node.role = Role.TEXT
+    _find_tabs(node)
+
+
+def _drop_repeated_label(node: Node) -> None:
+    labelled = [other for other in node.below() if other.label]
+    echo = next((other for other in labelled if other.label == node.label), None)
+    if echo and node.role not in (Role.GROUP, Role.DIALOG, Role.LIST) and echo.role in (*_STATIC, node.role):
+        _absorb(node, echo)
+    elif echo or (len(labelled) > 1 and _words(node.label) <= _words(" ".join(other.label for other in labelled))):
+        node.label = ""
+        if any(other.label == node.value for other in labelled):
+            node.value = ""
+
+
+def _make_control(node: Node) -> None:
+    parts = list(_own_parts(node))
+    texts = [part for part in parts if part.role in _STATIC and part.label and part.bounds.area]
+    toggle = next((part for part in parts if part.role in TOGGLES), None)
+    if toggle and node.role not in TOGGLES:
+        # The row is the switch: a tap anywhere on it flips the one that it holds.
+        node.role, node.checked, node.enabled = toggle.role, toggle.checked, node.enabled and toggle.enabled
+        texts = texts or [toggle]
+        toggle.role, toggle.checked = Role.GROUP, None
+    elif node.role in _STATIC:
+        node.role = Role.BUTTON
+
+    if not node.label and texts:
+        # A name has letters, which a badge or a price lacks, and says more than an icon's description.
+        name = min(texts, key=lambda text: (not any(map(str.isalpha, text.label)), text.role is Role.IMAGE))
+        node.label, node.detail, node.named_by = name.label, node.detail or name.detail, name
+        node.selected |= name.selected
+        name.label = name.detail = ""
+        name.role = Role.GROUP
+    if node.selected:
+        for part in parts:
+            part.selected = False
+    node.tappable = node.tappable or node.role is not Role.GROUP
+
+
+def _take_placeholder(field: Node) -> None:
+    """Compose draws a field's label as a text inside it."""
+    text = next((part for part in _own_parts(field) if part.role is Role.TEXT and part.label), None)
+    if text and not field.label:
+        field.label, text.label, text.role = text.label, "", Role.GROUP
+
+
+def _absorb(node: Node, echo: Node) -> None:
+    node.id = node.id or echo.id
+    node.selected |= echo.selected
+    echo.label = echo.detail = echo.id = ""
+    echo.role, echo.tappable, echo.checked = Role.GROUP, False, None
+
+
+def _own_parts(node: Node) -> Iterator[Node]:
+    """The descendants that belong to no other control."""
+    for child in node.children:
+        if not child.tappable and not child.scrollable:
+            yield child
+            yield from _own_parts(child)
+
+
+def _find_tabs(parent: Node) -> None:
+    """Buttons side by side, one of them selected, are tabs whatever their class."""
+    buttons = [child for child in parent.children if child.role is Role.BUTTON and child.label]
+    current = next((button for button in buttons if button.selected), None)
+    row = [button for button in buttons if current and button.bounds.top == current.bounds.top]
+    if len(row) > 1:
+        for button in row:
+            button.role = Role.TAB
+
+
+def _words(text: str) -> set[str]:
+    return set(_WORD.findall(text))

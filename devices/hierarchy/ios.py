@@ -1,0 +1,138 @@
+"""iOS trees: the XML of WebDriverAgent and Appium, and WebDriverAgent's JSON, which reaches here in the XML's terms."""
+
+import re
+
+from devices.errors import HierarchyError
+from devices.geometry import Bounds
+from devices.hierarchy.node import TOGGLES, Node, Tree, around, readable
+from devices.hierarchy.source import IOS_PREFIX, Tag
+from devices.screen import Role
+
+_ROLES = {
+    Role.FIELD: ("TextField", "SecureTextField", "SearchField", "TextView"),
+    Role.SWITCH: ("Switch", "Toggle"),
+    Role.CHECKBOX: ("CheckBox",),
+    Role.RADIO: ("RadioButton",),
+    Role.SLIDER: ("Slider", "PickerWheel"),
+    Role.SPINNER: ("ActivityIndicator",),
+    Role.TAB: ("Tab",),
+    Role.BUTTON: ("Button", "MenuItem", "Icon"),
+    Role.LINK: ("Link",),
+    Role.IMAGE: ("Image",),
+    Role.TEXT: ("StaticText",),
+    Role.LIST: ("ScrollView", "Table", "CollectionView"),
+    Role.DIALOG: ("Alert", "Sheet", "Dialog"),
+}
+_ROLE_OF = {kind: role for role, kinds in _ROLES.items() for kind in kinds}
+_CONTROLS = (Role.FIELD, Role.SLIDER, Role.TAB, Role.BUTTON, Role.LINK, *TOGGLES)
+_KEYBOARD_PARTS = ("inputView", "SystemInputAssistantView")
+_SCROLL_BAR = re.compile(r"(Vertical|Horizontal) scroll bar, \d+ pages?")
+_FAR = 1_000_000
+
+
+def read_ios(root: Tag) -> Tree:
+    apps = [root] if root.name.startswith(IOS_PREFIX) else root.children
+    display = around([Bounds(0, 0, 0, 0), *map(_bounds, apps)])._replace(left=0, top=0)
+    keyboard = _keyboard_bounds(root, display)
+    windows = [_node(app, parent="", keyboard=keyboard) for app in apps]
+    return Tree(display, windows, keyboard)
+
+
+def _node(tag: Tag, *, parent: str, keyboard: Bounds | None) -> Node:
+    attributes, kind = tag.attributes, _kind(tag)
+    traits = attributes.get("traits", "").split(", ")
+    name, label, value = (attributes.get(key, "") for key in ("name", "label", "value"))
+    role = _ROLE_OF.get(kind, Role.GROUP)
+    if role is Role.BUTTON and parent in ("TabBar", "SegmentedControl"):
+        role = Role.TAB
+    elif role is Role.TEXT and parent == "NavigationBar":
+        role = Role.TITLE
+    node = Node(
+        role=role,
+        bounds=_bounds(tag),
+        label="" if kind in ("Application", "Window") else readable(label),
+        # Without an identifier, the name repeats the label.
+        id=attributes.get("identifier", name if name != label and kind != "Application" else ""),
+        hidden=attributes.get("visible") == "false",
+        heading="Header" in traits,
+        scrollable=role is Role.LIST,
+        enabled=attributes.get("enabled") != "false" and "NotEnabled" not in traits,
+        selected="Selected" in traits or attributes.get("selected") == "true",
+        focused=attributes.get("focused") == "true",
+        password=kind == "SecureTextField",
+        raised=kind in ("NavigationBar", "TabBar", "Toolbar") or role is Role.DIALOG,
+    )
+    _read_value(node, value, placeholder=attributes.get("placeholderValue", ""))
+
+    children = [child for child in tag.children if not _SCROLL_BAR.fullmatch(child.attributes.get("label", ""))]
+    if keyboard and kind == "Window" and any(_kind(part) == "Keyboard" for part in tag.below()):
+        # The keys are no part of the app, but the bar that it puts above them is.
+        children = [part for part in tag.below() if _kind(part) == "Toolbar"]
+    node.children = [_node(child, parent=kind, keyboard=keyboard) for child in children if _kind(child) != "Keyboard"]
+
+    # iOS never says what takes a touch. A React Native touchable is a plain view that stands in for its children.
+    is_touchable = kind == "Other" and node.label != "" and not node.children and not node.heading
+    is_touchable &= attributes.get("accessible") != "false" and "StaticText" not in traits
+    node.tappable = node.role in _CONTROLS or is_touchable or (kind == "Cell" and not _is_switch_row(node))
+    if kind == "NavigationBar":
+        _entitle(node, readable(name))
+    return node
+
+
+def _read_value(node: Node, value: str, placeholder: str) -> None:
+    if node.role in TOGGLES:
+        node.checked = value in ("1", "true")
+    elif node.role is Role.FIELD:
+        # An empty field gives its placeholder as its value.
+        node.value = "" if value == placeholder else value
+        node.label, node.detail, *_ = [*dict.fromkeys(filter(None, (node.label, readable(placeholder)))), "", ""]
+    elif node.role in (Role.BUTTON, Role.TAB) and value == "1":
+        node.selected = True
+    elif state := re.fullmatch(r"(checkbox|radio button), (checked|unchecked)", value):  # React Native's own words
+        node.role = Role.CHECKBOX if state[1] == "checkbox" else Role.RADIO
+        node.checked = state[2] == "checked"
+    elif node.role in (Role.TEXT, Role.TITLE):
+        node.label, node.detail, *_ = [*dict.fromkeys(filter(None, (readable(value), node.label))), "", ""]
+    elif node.role is not Role.SPINNER and readable(value) != node.label:
+        node.value = readable(value)
+
+
+def _is_switch_row(cell: Node) -> bool:
+    """A row that only holds a switch does nothing when it is tapped beside it."""
+    if any(node.role is Role.SWITCH for node in cell.below()):
+        cell.value = ""
+        return True
+    return False
+
+
+def _entitle(bar: Node, name: str) -> None:
+    """A navigation bar is named for its title, which may have no text of its own. Untitled, it has a class's name."""
+    is_class_name = re.search(r"[._]|View|Controller", name) and " " not in name
+    if name and not is_class_name and not any(node.role is Role.TITLE for node in bar.children):
+        title = next((node for node in bar.below() if node.label == name and node.role not in _CONTROLS), None)
+        if title:
+            title.role, title.tappable = Role.TITLE, False
+
+
+def _keyboard_bounds(root: Tag, display: Bounds) -> Bounds | None:
+    tags = list(root.below())
+    keys = [_bounds(tag) for tag in tags if _kind(tag) == "Keyboard" and tag.attributes.get("visible") != "false"]
+    if not any(bounds.clip(display).area for bounds in keys):
+        return None
+    strips = [_bounds(tag) for tag in tags if tag.attributes.get("name") in _KEYBOARD_PARTS]
+    return display._replace(top=around([bounds for bounds in keys + strips if bounds.area]).top)
+
+
+def _kind(tag: Tag) -> str:
+    return tag.name.removeprefix(IOS_PREFIX)
+
+
+def _bounds(tag: Tag) -> Bounds:
+    try:
+        # An element that has no place may be at infinity.
+        x, y, width, height = (
+            round(max(-_FAR, min(_FAR, float(tag.attributes[key])))) for key in ("x", "y", "width", "height")
+        )
+    except (KeyError, ValueError):
+        raise HierarchyError(f"A {_kind(tag)} has no x, y, width and height. Save the screen again.") from None
+    return Bounds(x, y, x + width, y + height)

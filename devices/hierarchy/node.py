@@ -1,0 +1,67 @@
+"""A node of a platform's tree, in neutral terms and before anything is merged or dropped."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from devices.geometry import Bounds
+from devices.screen import Role
+
+TOGGLES = (Role.SWITCH, Role.CHECKBOX, Role.RADIO)
+
+# Icon fonts draw from the private-use planes; those characters, like the invisible ones, say nothing to a reader.
+_UNREADABLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\ue000-\uf8ff\ufeff\ufffc\U000f0000-\U0010ffff]"
+)
+
+
+def readable(text: str | None) -> str:
+    """A label as a person reads it: its lines, without glyphs and with single spaces."""
+    lines = (" ".join(line.split()) for line in _UNREADABLE.sub("", text or "").splitlines())
+    return "\n".join(line for line in lines if line)
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    role: Role
+    bounds: Bounds
+    label: str = ""
+    detail: str = ""
+    value: str = ""
+    id: str = ""
+    hidden: bool = False
+    heading: bool = False
+    tappable: bool = False
+    scrollable: bool = False
+    enabled: bool = True
+    checked: bool | None = None
+    selected: bool = False
+    focused: bool = False
+    password: bool = False
+    raised: bool = False
+    """Drawn over whatever is not, wherever it stands in the tree: a bar, a dialog, a second window."""
+    children: list["Node"] = field(default_factory=list)
+    named_by: "Node | None" = None
+    """The descendant that a control took its label from. That is where it is seen and touched."""
+
+    def below(self) -> Iterator["Node"]:
+        """Every descendant, parents first."""
+        pending = self.children[::-1]
+        while pending:
+            node = pending.pop()
+            yield node
+            pending += node.children[::-1]
+
+
+@dataclass(frozen=True, slots=True)
+class Tree:
+    bounds: Bounds
+    windows: list[Node]
+    """Lowest first, without the keyboard and the system bars."""
+    keyboard: Bounds | None = None
+
+
+def around(parts: list[Bounds]) -> Bounds:
+    """The smallest rectangle that holds them all."""
+    lefts, tops, rights, bottoms = zip(*parts, strict=True)
+    return Bounds(min(lefts), min(tops), max(rights), max(bottoms))
