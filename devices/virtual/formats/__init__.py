@@ -1,0 +1,1 @@
+"""A frame in the hierarchy formats that real drivers give."""

@@ -1,0 +1,303 @@
+"""The virtual phone's hardware and operating system."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from devices.device import AppHealth, Key, Orientation, Platform
+from devices.errors import DeviceError
+from devices.geometry import Bounds, Point
+from devices.virtual import system
+from devices.virtual.app import App, Fault
+from devices.virtual.formats import android, ios
+from devices.virtual.frame import DISPLAYS, Display, Frame
+from devices.virtual.journal import Input
+from devices.virtual.painter import Camera
+from devices.virtual.processes import Processes
+from devices.virtual.touch import Fingers, Touch, field_paths, focused_field
+from devices.virtual.widgets import Dialog, Field, Group, Widget, key_of
+from devices.virtual.windows import Windows
+
+_JOURNAL_LENGTH = 10_000
+
+
+class Handset:
+    """Safe to call from any thread. It never sleeps: delays and animations are computed from `clock`.
+
+    Points and bounds are in the units that the platform taps in: pixels on Android, points on iOS.
+    """
+
+    def __init__(
+        self,
+        platform: Platform,
+        apps: Iterable[App] = (),
+        *,
+        react_native: bool = False,
+        display: Display | None = None,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self.platform = Platform(platform)
+        self.react_native = react_native
+        self.display = display or DISPLAYS[self.platform]
+        self.clock = clock
+        self.locked = False
+        self.orientation = Orientation.PORTRAIT
+        self._lock = threading.RLock()
+        self._processes = Processes(self.platform, clock)
+        self._journal: deque[Input] = deque(maxlen=_JOURNAL_LENGTH)
+        self._camera = Camera()
+        self._launcher = system.launcher(self.platform, self._processes.installed, self.activate)
+        self._lock_screen = system.lock_screen(self.platform)
+        self._launcher.clock = self._lock_screen.clock = clock
+        for app in apps:
+            self.install(app)
+
+    @contextmanager
+    def _present(self) -> Iterator[Processes]:
+        """Hold the phone still, with everything that was due by now done."""
+        with self._lock:
+            self._processes.catch_up()
+            yield self._processes
+
+    # Apps
+
+    def install(self, app: App) -> None:
+        with self._present() as processes:
+            processes.terminate(app.id)
+            app.clock = self.clock
+            processes.installed[app.id] = app
+
+    @property
+    def apps(self) -> dict[str, App]:
+        """By id, with their state brought up to the clock."""
+        with self._present() as processes:
+            return dict(processes.installed)
+
+    @property
+    def foreground(self) -> str:
+        """The id of the app in front, which may be the launcher or the lock screen."""
+        with self._present():
+            return self._front.id
+
+    def launch(self, app: str) -> None:
+        """Start the app cold."""
+        with self._present() as processes:
+            processes.terminate(app)
+            processes.activate(app)
+
+    def activate(self, app: str) -> None:
+        """Bring the app to the front, and start it only if it is not running."""
+        with self._present() as processes:
+            processes.activate(app)
+
+    def terminate(self, app: str) -> None:
+        with self._present() as processes:
+            processes.terminate(app)
+
+    def clear_data(self, app: str) -> None:
+        with self._present() as processes:
+            processes.terminate(app)
+            processes.app(app).storage.clear()
+            if self.platform is Platform.ANDROID:
+                processes.app(app).keychain.clear()
+
+    def open_link(self, app: str, url: str) -> None:
+        with self._present() as processes:
+            processes.activate(app)
+            if not processes.app(app).on_link(url):
+                raise DeviceError(f"{app} does not handle the link {url}. Check the link.")
+
+    def health(self, app: str) -> AppHealth:
+        with self._present() as processes:
+            return processes.health(app)
+
+    def pid(self, app: str) -> int | None:
+        with self._present() as processes:
+            return processes.running.get(app)
+
+    def logs(self, app: str | None = None) -> list[system.LogLine]:
+        """The whole device's log, or that of one app's latest process."""
+        with self._present() as processes:
+            return processes.log(app) if app else list(processes.logs)
+
+    # Input
+
+    def tap(self, point: Point) -> None:
+        self._touch(Touch.TAP, point)
+
+    def double_tap(self, point: Point) -> None:
+        self._touch(Touch.DOUBLE_TAP, point)
+
+    def long_press(self, point: Point) -> None:
+        self._touch(Touch.LONG_PRESS, point)
+
+    def swipe(self, start: Point, end: Point, seconds: float) -> None:
+        """It takes no time. `seconds` decides only how far a list coasts."""
+        self._deliver("swipe", lambda it, at: it.swipe(at.inward(start), at.inward(end), seconds), start, end)
+
+    def set_text(self, text: str) -> None:
+        """Replace the content of the focused field. Without one the text is lost."""
+        self._deliver("set text", lambda it, _: it.set_text(text), text=text)
+
+    def type_text(self, text: str) -> None:
+        """Insert at the caret, which a tap leaves where it fell."""
+        self._deliver("type", lambda it, _: it.type_text(text), text=text)
+
+    def press(self, key: Key) -> None:
+        with self._present() as processes:
+            self._deliver("key", self._back if key is Key.BACK else lambda it, _: it.press(key), text=key.value)
+            if key is Key.HOME:
+                processes.front = None
+
+    def hide_keyboard(self) -> None:
+        self._deliver("hide keyboard", lambda it, _: it.hide_keyboard())
+
+    def rotate(self, orientation: Orientation) -> None:
+        with self._present():
+            self.orientation = Orientation(orientation)
+            self._journal.append(Input("rotate", self.clock(), self._front.id, text=self.orientation.value))
+
+    @property
+    def journal(self) -> list[Input]:
+        with self._present():
+            return list(self._journal)
+
+    @property
+    def tapped(self) -> list[str]:
+        """The name of what each single tap hit, or an empty string where it hit nothing."""
+        return [entry.target for entry in self.journal if entry.kind == Touch.TAP]
+
+    # The display
+
+    @property
+    def bounds(self) -> Bounds:
+        frame = self.frame()
+        return frame.outward(frame.bounds)
+
+    @property
+    def keyboard(self) -> Bounds | None:
+        frame = self.frame()
+        return frame.outward(frame.keyboard.bounds) if frame.keyboard else None
+
+    @property
+    def focused(self) -> Field | None:
+        return focused_field(self.frame())
+
+    @property
+    def dialog(self) -> Dialog | None:
+        return self.frame().dialog
+
+    @property
+    def toast(self) -> str:
+        toast = self.frame().toast
+        return toast.widget.name if toast else ""
+
+    def locate(self, name: str) -> Bounds:
+        """Where the widget with this text, label, hint or id is in the front window. A control comes before a text."""
+        frame = self.frame()
+        boxes = [path[-1] for path in frame.front.paths()]
+        found = [box for box in boxes if name == box.widget.id or (name == box.widget.name and not box.children)]
+        if not found:
+            names = [box.widget.name for box in boxes if box.widget.name and not isinstance(box.widget, Group)]
+            raise LookupError(f"Nothing on the display is called {name!r}. It shows {names}.")
+        return frame.outward(min(found, key=lambda box: not hasattr(box.widget, "enabled")).bounds)
+
+    def uiautomator_xml(self, *, all_windows: bool = True) -> str:
+        """As the resident uiautomator2 server gives it, or with one window as `uiautomator dump` does."""
+        return android.uiautomator_xml(self.frame(), all_windows)
+
+    def appium_xml(self, *, all_windows: bool = False) -> str:
+        """Appium's Android source. `all_windows` is its `enableMultiWindows`."""
+        return android.appium_xml(self.frame(), all_windows)
+
+    def ios_xml(self, *, system_alerts: bool = True, scope: str = "") -> str:
+        """Without `system_alerts` it is the app's tree even while a system alert is up. Appium's scope is AppiumAUT."""
+        return ios.xml(self.frame(), system_alerts, scope)
+
+    def wda_json(self, *, system_alerts: bool = True) -> str:
+        """The `value` of WebDriverAgent's answer."""
+        return ios.json_text(self.frame(), system_alerts)
+
+    def screenshot(self) -> bytes:
+        """A PNG, in pixels."""
+        return self._camera.png(self.frame())
+
+    def frame(self) -> Frame:
+        with self._present():
+            app, frame = self._front, self._compose()
+            visit = app.stack[-1]
+            wanting = (path[-1].widget for path in field_paths(frame))
+            first = next((field for field in wanting if isinstance(field, Field) and field.autofocus), None)
+            if first and not visit.autofocused:
+                visit.autofocused = True
+                app.focus(key_of(first))
+                visit.keyboard_at = visit.slide.since + app.page().keyboard_delay
+                return self._compose()
+            return frame
+
+    @property
+    def _front(self) -> App:
+        return self._lock_screen if self.locked else self._processes.front or self._launcher
+
+    def _compose(self) -> Frame:
+        app, now = self._front, self.clock()
+        page = system.error_screen(self.platform, app) if app.fault is Fault.SCRIPT_ERROR else app.page()
+        anr = app.fault is Fault.HANG and self.platform is Platform.ANDROID
+        overlay = system.not_responding(app, lambda: self.terminate(app.id)) if anr else page.overlay
+        size = (self.display.width, self.display.height)
+        screen = Bounds(0, 0, *(size if self.orientation is Orientation.PORTRAIT else size[::-1]))
+        windows = Windows(self.platform, screen, app, now)
+        visit = app.stack[-1]
+        typing = visit.focus is not None and visit.keyboard_at <= now and app.fault is None
+        keyboard = windows.keyboard() if typing and not isinstance(overlay, Dialog) else None
+        pid = self._processes.running.get(app.id)
+        return Frame(
+            platform=self.platform,
+            bounds=screen,
+            scale=self.display.scale,
+            status_bar=windows.status_bar,
+            app_id=app.id,
+            app_name=app.name,
+            pid=pid or 1,
+            react_native=self.react_native and pid is not None and app.fault is not Fault.SCRIPT_ERROR,
+            page=windows.page(page, keyboard),
+            overlay=windows.overlay(overlay, keyboard) if overlay else None,
+            keyboard=keyboard,
+            toast=windows.toast(text, keyboard) if (text := app.shown_toast) else None,
+            system_package="android" if anr else system.PERMISSION_CONTROLLER,
+        )
+
+    def _touch(self, kind: Touch, point: Point) -> None:
+        self._deliver(kind.value, lambda it, at: it.touch(kind, at.inward(point)), point)
+
+    def _back(self, fingers: Fingers, frame: Frame) -> Widget | None:
+        if self.platform is Platform.IOS:
+            return None
+        if frame.keyboard:
+            return fingers.hide_keyboard()
+        if frame.overlay:
+            self._front.dismiss()
+        elif not self._front.back() and not self.locked:
+            self._processes.front = None
+        return frame.front.widget
+
+    def _deliver(
+        self,
+        kind: str,
+        act: Callable[[Fingers, Frame], Widget | None],
+        point: Point | None = None,
+        end: Point | None = None,
+        text: str = "",
+    ) -> None:
+        with self._present():
+            app, frame = self._front, self.frame()
+            visit = app.stack[-1]
+            focus = (visit.focus, visit.keyboard_at)
+            entry = Input(kind, self.clock(), app.id, None, point, end, text)
+            frozen = app.fault is Fault.HANG and not (frame.dialog and frame.dialog.system)
+            self._journal.append(entry if frozen else replace(entry, widget=act(Fingers(app, frame), frame)))
+            if visit.focus is not None and (visit.focus, visit.keyboard_at) != focus and app is self._front:
+                Fingers(app, self.frame()).reveal_focus()

@@ -1,0 +1,25 @@
+"""The record of what a handset received, so that a test can assert on the app's side of the glass."""
+
+from dataclasses import dataclass
+
+from devices.geometry import Point
+from devices.virtual.widgets import Widget
+
+
+@dataclass(frozen=True, slots=True)
+class Input:
+    kind: str
+    """tap, double tap, long press, swipe, set text, type, key, hide keyboard or rotate."""
+    at: float
+    app: str
+    """The app that was in front."""
+    widget: Widget | None = None
+    """What took the input. None when it fell on nothing, on something disabled, or outside a dialog."""
+    point: Point | None = None
+    end: Point | None = None
+    text: str = ""
+    """The text, the key or the orientation."""
+
+    @property
+    def target(self) -> str:
+        return self.widget.name if self.widget else ""

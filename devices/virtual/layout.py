@@ -1,0 +1,149 @@
+"""Where the content of a page goes, for any width."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from devices.geometry import Bounds
+from devices.virtual import widgets as w
+from devices.virtual.app import App
+from devices.virtual.frame import Box
+from devices.virtual.lettering import line_height, text_width, wrap
+
+MARGIN = 16
+GAP = 12
+_TOUCH = 48
+_ICON = 40
+_ROW_PADDING = 8
+_LINE_GAP = 2
+_NESTED_LIST = 240
+
+
+def height_of(widget: w.Widget, width: int) -> int:
+    match widget:
+        case w.Text():
+            return len(wrap(widget.text, widget.style, width)) * line_height(widget.style)
+        case w.Image():
+            return widget.size
+        case w.Space():
+            return widget.height
+        case w.IconButton():
+            return _ICON
+        case w.List():
+            return widget.height or _NESTED_LIST
+        case w.Row():
+            heights = map(height_of, widget.children, _shares(widget.children, width))
+            return max([_ICON, *heights]) + 2 * _ROW_PADDING
+        case w.Group():
+            return stack_height(widget.children, width, _LINE_GAP)
+    return _TOUCH
+
+
+def stack_height(widgets: Sequence[w.Widget], width: int, gap: int = GAP) -> int:
+    return sum(height_of(widget, width) for widget in widgets) + gap * max(0, len(widgets) - 1)
+
+
+def _natural_width(widget: w.Widget, most: int) -> int:
+    match widget:
+        case w.Text():
+            return min(most, text_width(widget.text, widget.style))
+        case w.Button():
+            return min(most, text_width(widget.label) + 2 * GAP)
+        case w.Image():
+            return widget.size
+        case w.IconButton() | w.Spinner() | w.Space():
+            return _ICON
+    return most
+
+
+def _shares(widgets: Sequence[w.Widget], width: int) -> list[int]:
+    """Fields, toggles and groups stretch. Without any the first text does, and without that the buttons."""
+
+    def of(*kinds: type[w.Widget]) -> list[int]:
+        return [number for number, widget in enumerate(widgets) if isinstance(widget, kinds)]
+
+    stretching = of(w.Field, w.Toggle, w.Group) or of(w.Text)[:1] or of(w.Button)
+    fixed = {n: _natural_width(widget, width // 2) for n, widget in enumerate(widgets) if n not in stretching}
+    spare = width - sum(fixed.values()) - GAP * (len(widgets) - 1)
+    return [fixed[n] if n in fixed else max(0, spare // len(stretching)) for n in range(len(widgets))]
+
+
+class Layout:
+    """Places widgets, filling in what the running app remembers: entries, focus and scroll positions."""
+
+    def __init__(self, app: App, now: float) -> None:
+        self._app = app
+        self._visit = app.stack[-1]
+        self._now = now
+        self._lists = 0
+
+    def content(self, widgets: Sequence[w.Widget], area: Bounds, key: str) -> tuple[Box, ...]:
+        """Fill an area. It scrolls as a whole, unless a list in it takes the spare room and scrolls instead."""
+        width = area.width - 2 * MARGIN
+        filler = next((each for each in widgets if isinstance(each, w.List) and each.height is None), None)
+        if filler:
+            rest = stack_height(widgets, width) - height_of(filler, width)
+            spare = area.height - rest - 2 * GAP
+            fitted = replace(filler, height=max(spare, 2 * _TOUCH))
+            widgets = [fitted if each is filler else each for each in widgets]
+            if fitted.height == spare:
+                return self.stack(widgets, area.left + MARGIN, area.top + GAP, width)
+        reach = max(0, stack_height(widgets, width) + 2 * GAP - area.height)
+        offset = self._offset(key, reach)
+        boxes = self.stack(widgets, area.left + MARGIN, area.top + GAP - offset, width)
+        return (Box(w.Scroller(), area, boxes, scroll_key=key, offset=offset, reach=reach),)
+
+    def stack(self, widgets: Sequence[w.Widget], left: int, top: int, width: int, gap: int = GAP) -> tuple[Box, ...]:
+        boxes = []
+        for widget in widgets:
+            bottom = top + height_of(widget, width)
+            if not isinstance(widget, w.Space):
+                boxes.append(self._place(widget, Bounds(left, top, left + width, bottom)))
+            top = bottom + gap
+        return tuple(boxes)
+
+    def _place(self, widget: w.Widget, bounds: Bounds) -> Box:
+        match widget:
+            case w.Field():
+                key = w.key_of(widget)
+                value = widget.value if widget.on_change else self._app.entries.get(key, widget.value)
+                return Box(replace(widget, value=value), bounds, focused=key == self._visit.focus)
+            case w.Toggle() if not widget.on_change:
+                return Box(replace(widget, checked=self._app.toggles.get(w.key_of(widget), widget.checked)), bounds)
+            case w.Image() | w.IconButton() | w.Spinner():
+                left = bounds.centre.x - bounds.height // 2
+                return Box(widget, bounds._replace(left=left, right=left + bounds.height))
+            case w.List():
+                return self._list(widget, bounds)
+            case w.Row():
+                return self._row(widget, bounds)
+            case w.Group():
+                return Box(widget, bounds, self.stack(widget.children, *bounds[:2], bounds.width, _LINE_GAP))
+        return Box(widget, bounds)
+
+    def _row(self, row: w.Row, bounds: Bounds) -> Box:
+        boxes: list[Box] = []
+        left = bounds.left
+        for child, width in zip(row.children, _shares(row.children, bounds.width), strict=True):
+            boxes += self.stack([child], left, bounds.centre.y - height_of(child, width) // 2, width)
+            left += width + GAP
+        return Box(row, bounds, tuple(boxes))
+
+    def _list(self, widget: w.List, bounds: Bounds) -> Box:
+        self._lists += 1
+        key = widget.id or f"list {self._lists}"
+        rows = [child if isinstance(child, w.Row) else w.Row([child]) for child in widget.children]
+        heights = [height_of(row, bounds.width) for row in rows]
+        reach = max(0, sum(heights) - bounds.height)
+        offset = self._offset(key, reach)
+        boxes = []
+        top = bounds.top - offset
+        for row, height in zip(rows, heights, strict=True):
+            place = bounds._replace(top=top, bottom=top + height)
+            if widget.keeps_rows or place.clip(bounds).area:
+                boxes.append(self._row(row, place))
+            top += height
+        return Box(widget, bounds, tuple(boxes), scroll_key=key, offset=offset, reach=reach)
+
+    def _offset(self, key: str, reach: int) -> int:
+        glide = self._visit.scrolls.get(key)
+        return min(reach, round(glide.at(self._now))) if glide else 0
