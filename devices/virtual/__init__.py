@@ -1,4 +1,4 @@
-"""A simulated phone in pure Python, for the demo and for tests. Apps for it are built from `devices.virtual.widgets`."""
+"""A simulated phone in pure Python, for the demo and for tests. Its apps are built from `devices.virtual.widgets`."""
 
 from devices.virtual.app import App
 from devices.virtual.device import VirtualDevice, VirtualSource

@@ -110,12 +110,13 @@ class ShopApp(App):
         self.open("checkout" if self.state.user else "account")
 
     def place_order(self) -> None:
-        details = [self.entries.get(key, "") for key in ("full_name", "email", "address")]
+        name, email, address = [self.entries.get(key, "") for key in ("full_name", "email", "address")]
 
         def answer() -> None:
-            self.state.place_order(*details)
+            self.state.place_order(name, email, address, self.toggles.get("gift_wrap", False))
             self.log(f"Placed order {self.state.orders[-1].number}")
             self.entries.clear()
+            self.toggles.clear()
             self.open("confirmation", root=True)
 
         self._request(answer)

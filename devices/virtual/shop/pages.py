@@ -69,7 +69,7 @@ def profile(app: ShopApp) -> Page:
     state = app.state
     body: list[Widget] = [Space(8), Image(icon=Icon.PERSON, size=96)]
     if state.user:
-        orders = [Row([Text(f"Order {order.number}"), Text(dollars(order.total))]) for order in state.orders]
+        orders = [Text(f"Order {order.number}: {dollars(order.total)}") for order in state.orders]
         body += [
             Text(FULL_NAME, Style.HEADING, centred=True, id="profile_name"),
             Text(state.user, centred=True, id="profile_email"),

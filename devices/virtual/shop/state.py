@@ -31,6 +31,7 @@ class Order:
     name: str
     email: str
     address: str
+    gift_wrap: bool
 
 
 class ShopState:
@@ -89,7 +90,7 @@ class ShopState:
     def total(self) -> int:
         return self.subtotal() - self.discount()
 
-    def place_order(self, name: str, email: str, address: str) -> None:
+    def place_order(self, name: str, email: str, address: str, gift_wrap: bool) -> None:
         if not self.cart:
             raise RefusedError("Your cart is empty")
         if not name.strip():
@@ -98,7 +99,8 @@ class ShopState:
             raise RefusedError("Enter a valid email")
         if not address.strip():
             raise RefusedError("Enter your address")
-        self.orders.append(Order(_FIRST_ORDER + len(self.orders), self.cart, self.total(), name, email, address))
+        number = _FIRST_ORDER + len(self.orders)
+        self.orders.append(Order(number, self.cart, self.total(), name, email, address, gift_wrap))
         self.cart, self.promo = {}, None
 
     def setting(self, name: str) -> bool:
