@@ -79,6 +79,12 @@ class Screen:
     keyboard: Bounds | None = None
     script_error: str | None = None
     """The message of a React Native error screen."""
+    system_dialog: bool = False
+    """Whether a prompt of the system, such as for a permission, lies over the app."""
+
+    @classmethod
+    def blank(cls) -> "Screen":
+        return cls(Bounds(0, 0, 0, 0), ())
 
     @property
     def shown(self) -> list[Element]:

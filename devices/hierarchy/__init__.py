@@ -35,7 +35,8 @@ def build_screen(tree: Tree) -> Screen:
         merge_controls(window, tree.bounds)
     placed = place(tree)
     elements = to_elements(placed, tree)
-    screen = Screen(tree.bounds, tuple(elements), tree.keyboard, _script_error(elements))
+    prompts = any(item.node.system and not item.node.hidden for item in placed)
+    screen = Screen(tree.bounds, tuple(elements), tree.keyboard, _script_error(elements), system_dialog=prompts)
     headings = {number for number, item in enumerate(placed) if item.node.heading}
     return with_captions(with_title(screen, headings))
 

@@ -58,8 +58,9 @@ def read_android(root: Tag) -> Tree:
     content.sort(key=lambda window: (bool(_SYSTEM_DIALOG_APP.search(window.app)), -window.root.bounds.area))
     for position, window in enumerate(content):
         parts = {node.id for node in window.root.below()}
-        if window.root.role is not Role.TOAST and (_SYSTEM_DIALOG_APP.search(window.app) or parts & _DIALOG_PARTS):
-            window.root.role = Role.DIALOG
+        is_system = bool(_SYSTEM_DIALOG_APP.search(window.app))
+        if not _is_toast(window.root) and (is_system or parts & _DIALOG_PARTS):
+            window.root.role, window.root.system = Role.DIALOG, is_system
         window.root.raised = position > 0 and window.root.bounds.area < display.area
     return Tree(display, [window.root for window in content], keyboard)
 
@@ -71,7 +72,7 @@ def _node(tag: Tag, *, in_title_bar: bool) -> Node:
     role = _role(kind)
     node = Node(
         role=role,
-        bounds=_bounds(attributes, role),
+        bounds=_bounds(attributes.get("bounds", "[0,0][0,0]")),  # Appium knows a toast's text and not its place.
         id=attributes.get("resource-id", "").rpartition(":id/")[2],
         hidden="false" in (attributes.get("displayed"), attributes.get("visible-to-user")),
         heading="heading" in flags,
@@ -82,7 +83,9 @@ def _node(tag: Tag, *, in_title_bar: bool) -> Node:
         focused="focused" in flags,
         password="password" in flags,
     )
-    if "editable" in flags:
+    if role is Role.SPINNER and node.bounds.width > 2 * node.bounds.height:
+        node.role = Role.IMAGE  # A bar may show a level for good; only the wheel says that the app is busy.
+    elif "editable" in flags:
         node.role = Role.FIELD
     elif "checkable" in flags and role not in (*TOGGLES, Role.TAB):
         node.role = Role.CHECKBOX
@@ -97,6 +100,10 @@ def _node(tag: Tag, *, in_title_bar: bool) -> Node:
         node.role = Role.TITLE
     in_title_bar = bool(_TITLE_BAR.search(kind) or _TITLE_BAR.search(node.id))
     node.children = [_node(child, in_title_bar=in_title_bar) for child in tag.children]
+    if node.selected and node.role is not Role.LIST:
+        # Android hands the flag down to every descendant.
+        for part in node.below():
+            part.selected = False
     return node
 
 
@@ -121,12 +128,10 @@ def _role(kind: str) -> Role:
     return next((role for role, endings in _ROLES.items() if kind.endswith(endings)), Role.GROUP)
 
 
-def _bounds(attributes: Mapping[str, str], role: Role) -> Bounds:
-    if match := _BOUNDS.fullmatch(attributes.get("bounds", "")):
+def _bounds(text: str) -> Bounds:
+    if match := _BOUNDS.fullmatch(text):
         return Bounds(*map(int, match.groups()))
-    if role is Role.TOAST:  # Appium knows a toast's text and not its place.
-        return Bounds(0, 0, 0, 0)
-    raise HierarchyError(f"A node has the bounds {attributes.get('bounds')!r}, not [x,y][x,y]. Save the screen again.")
+    raise HierarchyError(f"A node has the bounds {text!r}, not [x,y][x,y]. Save the screen again.")
 
 
 def _number(text: str | None) -> int:
@@ -153,5 +158,9 @@ def _keyboard_bounds(root: Node) -> Bounds | None:
 
 
 def _is_system_bar(window: _Window, display: Bounds) -> bool:
-    is_toast = any(node.role is Role.TOAST for node in (window.root, *window.root.below()))
-    return window.app == "com.android.systemui" and not is_toast and window.root.bounds.area < display.area // 8
+    is_strip = window.root.bounds.area < display.area // 8
+    return window.app == "com.android.systemui" and is_strip and not _is_toast(window.root)
+
+
+def _is_toast(root: Node) -> bool:
+    return any(node.role is Role.TOAST for node in (root, *root.below()))

@@ -24,12 +24,12 @@ def merge_controls(node: Node, display: Bounds) -> None:
     # Compose marks the current tab as selected and no longer as clickable.
     is_current_tab = node.selected and node.role is Role.GROUP and bool(node.children)
     is_backdrop = node.role is Role.GROUP and node.bounds.area > display.area // 2
-    if node.role is Role.FIELD:
+    if node.role is Role.BUTTON and not (node.tappable or node.label or node.children):
+        node.role = Role.GROUP  # Compose gives a control's role as an empty child.
+    elif node.role is Role.FIELD:
         _take_placeholder(node)
     elif (node.tappable or is_current_tab or node.role in (Role.BUTTON, Role.TAB)) and not is_backdrop:
         _make_control(node)
-    elif node.role is Role.GROUP and node.label:
-        node.role = Role.TEXT
     _find_tabs(node)
 
 
@@ -40,6 +40,8 @@ def _drop_repeated_label(node: Node) -> None:
         _absorb(node, echo)
     elif echo or (len(labelled) > 1 and _words(node.label) <= _words(" ".join(other.label for other in labelled))):
         node.label = ""
+        if echo and node.role is Role.DIALOG and echo.role is Role.TEXT:
+            echo.role = Role.TITLE
         if any(other.label == node.value for other in labelled):
             node.value = ""
 
@@ -58,14 +60,11 @@ def _make_control(node: Node) -> None:
 
     if not node.label and texts:
         # A name has letters, which a badge or a price lacks, and says more than an icon's description.
-        name = min(texts, key=lambda text: (not any(map(str.isalpha, text.label)), text.role is Role.IMAGE))
+        name = min(texts, key=lambda text: (not any(map(str.isalpha, text.label)), text.role is not Role.TEXT))
         node.label, node.detail, node.named_by = name.label, node.detail or name.detail, name
         node.selected |= name.selected
         name.label = name.detail = ""
         name.role = Role.GROUP
-    if node.selected:
-        for part in parts:
-            part.selected = False
     node.tappable = node.tappable or node.role is not Role.GROUP
 
 

@@ -27,6 +27,9 @@ _ROLE_OF = {kind: role for role, kinds in _ROLES.items() for kind in kinds}
 _CONTROLS = (Role.FIELD, Role.SLIDER, Role.TAB, Role.BUTTON, Role.LINK, *TOGGLES)
 _KEYBOARD_PARTS = ("inputView", "SystemInputAssistantView")
 _SCROLL_BAR = re.compile(r"(Vertical|Horizontal) scroll bar, \d+ pages?")
+_SYSTEM_PARTS = ("Keyboard", "StatusBar")
+# The system's prompts, unlike an app's own alerts, quote the app's name.
+_SYSTEM_PROMPT = re.compile(r"“.+” Would Like|^Allow “.+”")
 _FAR = 1_000_000
 
 
@@ -47,6 +50,8 @@ def _node(tag: Tag, *, parent: str, keyboard: Bounds | None) -> Node:
         role = Role.TAB
     elif role is Role.TEXT and parent == "NavigationBar":
         role = Role.TITLE
+    elif kind == "TextView" and any(_kind(child) == "Link" for child in tag.children):
+        role = Role.TEXT  # Only a text view that cannot be edited has links.
     node = Node(
         role=role,
         bounds=_bounds(tag),
@@ -61,6 +66,7 @@ def _node(tag: Tag, *, parent: str, keyboard: Bounds | None) -> Node:
         focused=attributes.get("focused") == "true",
         password=kind == "SecureTextField",
         raised=kind in ("NavigationBar", "TabBar", "Toolbar") or role is Role.DIALOG,
+        system=role is Role.DIALOG and bool(_SYSTEM_PROMPT.search(label)),
     )
     _read_value(node, value, placeholder=attributes.get("placeholderValue", ""))
 
@@ -68,7 +74,9 @@ def _node(tag: Tag, *, parent: str, keyboard: Bounds | None) -> Node:
     if keyboard and kind == "Window" and any(_kind(part) == "Keyboard" for part in tag.below()):
         # The keys are no part of the app, but the bar that it puts above them is.
         children = [part for part in tag.below() if _kind(part) == "Toolbar"]
-    node.children = [_node(child, parent=kind, keyboard=keyboard) for child in children if _kind(child) != "Keyboard"]
+    node.children = [
+        _node(child, parent=kind, keyboard=keyboard) for child in children if _kind(child) not in _SYSTEM_PARTS
+    ]
 
     # iOS never says what takes a touch. A React Native touchable is a plain view that stands in for its children.
     is_touchable = kind == "Other" and node.label != "" and not node.children and not node.heading

@@ -16,6 +16,9 @@ def with_title(screen: Screen, headings: set[int]) -> Screen:
     if any(element.role is Role.TITLE for element in shown):
         return screen
     texts = [element for element in shown if element.role is Role.TEXT and any(map(str.isalpha, element.label))]
+    # A line of text, below the status bar.
+    height = screen.bounds.height
+    texts = [text for text in texts if text.bounds.centre.y > height * 0.035 and text.bounds.height < height * 0.15]
     if not texts:
         return screen
     first = min(texts, key=lambda text: text.bounds.top)
@@ -25,7 +28,7 @@ def with_title(screen: Screen, headings: set[int]) -> Screen:
     ancestors = list(screen.ancestors(title))
     page = next((element.bounds for element in ancestors if element.role is Role.DIALOG), screen.bounds)
     is_content = any(element.role is Role.LIST or element.tappable for element in ancestors)
-    is_on_top = title.bounds.top - page.top < screen.bounds.height * 0.15
+    is_on_top = title.bounds.top - page.top < height * 0.15
     if len(title.label) > _LONGEST_NAME or not (title.number in headings or (is_on_top and not is_content)):
         return screen
     elements = list(screen.elements)
@@ -52,11 +55,12 @@ def _caption(control: Element, screen: Screen) -> Element | None:
     names = [
         element
         for element in nearby
-        if 0 < len(element.label) <= _LONGEST_NAME and (element.role is Role.TEXT or element.number == control.parent)
+        if element.label[:1].isalnum() and len(element.label) <= _LONGEST_NAME
+        if element.role is Role.TEXT or element.number == control.parent
     ]
     for name in names:
         same_row = name.bounds.top < box.bottom and box.top < name.bounds.bottom
-        if same_row and name.role is not Role.TITLE and (control.role in TOGGLES or name.bounds.right <= box.left):
+        if same_row and (control.role in TOGGLES or name.bounds.right <= box.left):
             return name
     if control.role in TOGGLES:
         return None

@@ -40,6 +40,8 @@ class Node:
     password: bool = False
     raised: bool = False
     """Drawn over whatever is not, wherever it stands in the tree: a bar, a dialog, a second window."""
+    system: bool = False
+    """A dialog that the system shows, not the app."""
     children: list["Node"] = field(default_factory=list)
     named_by: "Node | None" = None
     """The descendant that a control took its label from. That is where it is seen and touched."""

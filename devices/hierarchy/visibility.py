@@ -60,7 +60,7 @@ def _covers(placed: list[Placed], display: Bounds) -> list[tuple[Placed, Bounds]
         if node.hidden or node.role is Role.TOAST or area.area < display.area // 50:
             continue
         has_words = node.named_by is not None or any(part.label for part in node.below())
-        is_scrim = node.tappable and area.area > display.area * 0.6 and item.path < last_label
+        is_scrim = node.tappable and area.area > display.area * 0.85 and item.path < last_label
         if node.role is Role.DIALOG and has_words:
             covers.append((item, display))
         elif is_scrim or (has_words and (node.raised or node.tappable) and node.role is not Role.LIST):
@@ -101,7 +101,7 @@ def _element(number: int, item: Placed, visible: Bounds, obstacle: Obstacle | No
     node = item.node
     return Element(
         number=number,
-        role=node.role,
+        role=Role.TEXT if node.role is Role.GROUP and node.label else node.role,
         bounds=node.bounds,
         visible=visible,
         obstacle=obstacle,

@@ -1,0 +1,81 @@
+"""Values that a step may type and nothing may show."""
+
+import json
+import re
+from collections.abc import Mapping
+from urllib.parse import quote, quote_plus
+
+from mobiletester.cases.case import Case
+
+PLACEHOLDER = re.compile(r"(?P<escape>\\)?\$\{(?P<name>[^\W\d][\w.]*)\}")
+"""`${NAME}`. With a backslash in front it is just text."""
+
+_PREFIX = "MOBILETESTER_SECRET_"
+_DEFINITION = re.compile(r"\b(?:as|called|named)\s+[\"'“]?\$\{([^\W\d]\w*)\}", re.IGNORECASE)
+_REMEMBERS = re.compile(r"\b(remember|note|save|store|keep|record|capture)", re.IGNORECASE)
+
+
+def names_in(text: str) -> list[str]:
+    return [match["name"] for match in PLACEHOLDER.finditer(text) if not match["escape"]]
+
+
+class Secrets:
+    def __init__(self, values: Mapping[str, str] | None = None) -> None:
+        self._values = {name.upper(): value for name, value in (values or {}).items()}
+        # The longest first, so that a secret that holds another is replaced whole.
+        self._names = sorted(filter(self._values.get, self._values), key=lambda name: -len(self._values[name]))
+        exact = [re.escape(self._values[name]) for name in self._names]
+        self._exact = self._finder(exact, re.NOFLAG)
+        self._loose = self._finder([_spellings(self._values[name]) for name in self._names], re.IGNORECASE)
+
+    @classmethod
+    def from_environment(cls, environ: Mapping[str, str]) -> "Secrets":
+        return cls({key.removeprefix(_PREFIX): value for key, value in environ.items() if key.startswith(_PREFIX)})
+
+    def __repr__(self) -> str:
+        return f"Secrets({', '.join(self._values)})"
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def __contains__(self, name: str) -> bool:
+        return name.upper() in self._values
+
+    def reveal(self, name: str) -> str:
+        return self._values[name.upper()]
+
+    def redact(self, text: str) -> str:
+        """Put `${NAME}` wherever a secret stands, also as an app or a log may respell it."""
+        return self._loose.sub(self._placeholder, text) if self._names else text
+
+    def redact_exact(self, text: str) -> str:
+        """For text that will be typed: revealing its placeholders gives back the very same text."""
+        return self._exact.sub(self._placeholder, text) if self._names else text
+
+    def undefined(self, case: Case) -> list[str]:
+        """The names that the case uses and that no variable, secret or earlier `Remember ... as ${name}` gives."""
+        known = set(case.variables)
+        missing = [name for value in case.variables.values() for name in names_in(value) if name not in self]
+        for step in case.steps:
+            if _REMEMBERS.search(step):
+                known.update(_DEFINITION.findall(step))
+            missing += [name for name in names_in(step) if name not in known and name not in self]
+        return list(dict.fromkeys(missing))
+
+    def _finder(self, patterns: list[str], flags: re.RegexFlag) -> re.Pattern[str]:
+        # A placeholder matches as itself, which keeps redacting twice the same as once.
+        placeholders = "|".join(re.escape(f"${{{name}}}") for name in self._names)
+        return re.compile("|".join([f"(?i:{placeholders})", *(f"({pattern})" for pattern in patterns)]), flags)
+
+    def _placeholder(self, match: re.Match[str]) -> str:
+        return f"${{{self._names[match.lastindex - 1]}}}" if match.lastindex else match[0]
+
+
+def _spellings(value: str) -> str:
+    """The value as it is, escaped for a URL or for JSON, or grouped the way a card or phone field groups it."""
+    spellings = [
+        re.escape(text) for text in dict.fromkeys([value, quote(value), quote_plus(value), json.dumps(value)[1:-1]])
+    ]
+    if len(bare := re.sub(r"[\s()-]", "", value)) >= 4:
+        spellings.append(r"[\s()-]{0,2}".join(map(re.escape, bare)))
+    return "|".join(spellings)
