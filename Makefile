@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+APPIUM := tests/rig/appium
 
 .PHONY: install demo test lint quick
 
@@ -19,7 +20,11 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-test: lint
+$(APPIUM)/node_modules/.installed: $(APPIUM)/package-lock.json
+	cd $(APPIUM) && npm ci --include=dev --no-audit --no-fund
+	touch $@
+
+test: lint $(APPIUM)/node_modules/.installed
 	$(BIN)/pytest --numprocesses 4
 
 # The tests that start no other program.

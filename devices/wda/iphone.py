@@ -1,0 +1,189 @@
+"""An iOS device. Appium's XCUITest driver passes its commands on to WebDriverAgent, so both paths share this."""
+
+import re
+from typing import Protocol, TypeVar
+
+from devices.device import AppHealth, AppState, DeviceInfo, Key
+from devices.errors import AppCrashedError, DeviceError
+from devices.geometry import Bounds
+from devices.hierarchy import parse_hierarchy
+from devices.screen import Screen
+from devices.wda.keyboard import ways_to_hide
+from devices.wda.line import Line, RefusedError
+from devices.wda.remote import Json, RemotePhone, Session
+
+_KEYS = {Key.ENTER: "\n", Key.TAB: "\t", Key.DELETE: "\b"}
+# Text is typed key by key. Appium reads a few private-use characters as Return and Delete.
+_COMMAND_KEYS = re.compile("[\x00-\x08\x0b-\x1f\x7f\ue003\ue006\ue007\ue017]")
+_TEXT_VIEW_KEYS = re.compile("[\n\t]")
+_FROZEN = "likely in an unresponsive state"
+_CRASHED = "is not running, possibly crashed"
+_KEYBOARD_LOOKS, _BETWEEN_LOOKS = 5, 0.15
+_NOT_RUNNING, _IN_FRONT = 1, 4
+
+
+def agent_settings(timeout: float) -> Json:
+    """WebDriverAgent forgets these with each session."""
+    return {
+        "waitForIdleTimeout": 0,  # The caller does the waiting, and some apps are never idle.
+        "animationCoolOffTimeout": 0,
+        "snapshotMaxDepth": 62,  # The default of 50 cuts React Native trees short. Above 62, snapshots fail.
+        "respectSystemAlerts": True,
+        "accessibilityDeadline": min(10, timeout / 2),  # Without one, a frozen app blocks WebDriverAgent for ever.
+    }
+
+
+class IosSession(Session, Protocol):
+    """A session that names no app, so that neither opening nor closing it touches the one under test."""
+
+    def launch(self, app: str) -> None: ...
+
+    def terminate(self, app: str) -> None: ...
+
+    def open_link(self, app: str, url: str) -> None: ...
+
+    def window(self) -> Bounds: ...
+
+    def element_type(self, element: str) -> str: ...
+
+    def clear(self, element: str) -> None: ...
+
+    def type(self, element: str, text: str) -> None: ...
+
+    def press_home(self) -> None: ...
+
+
+S = TypeVar("S", bound=IosSession)
+
+
+class Iphone(RemotePhone[S]):
+    def __init__(self, info: DeviceInfo, line: Line[S]) -> None:
+        super().__init__(info, line)
+        self._launched: str | None = None
+        """iOS gives no notice of a crash. It shows in that this app is gone although nobody closed it."""
+        self._crashed = False
+        self._frozen = False
+
+    def launch(self, app: str) -> None:
+        with self._line.call():
+            self._require_unlocked()
+            self.close_app(app)  # Launching a running app only brings it to the front.
+            try:
+                self._line.send(lambda session: session.launch(app))
+            except RefusedError as error:
+                if error.code == "invalid argument":
+                    raise self._not_installed(app) from None
+                raise
+            self._launched, self._crashed, self._frozen = app, False, False
+
+    def close_app(self, app: str) -> None:
+        if app == self._launched:
+            self._launched, self._crashed, self._frozen = None, False, False
+        self._line.send(lambda session: session.terminate(app))
+
+    def open_link(self, app: str, url: str) -> None:
+        with self._line.call():
+            self._require_alive()
+            self._line.send(lambda session: session.open_link(app, url))
+            self._launched = app
+
+    def health(self, app: str) -> AppHealth:
+        state = self._line.send(lambda session: session.app_state(app))
+        if app == self._launched:
+            self._crashed |= state <= _NOT_RUNNING
+            if self._crashed:
+                return AppHealth(AppState.CRASHED)
+            if self._frozen:
+                return AppHealth(AppState.NOT_RESPONDING)
+        if state <= _NOT_RUNNING:
+            return AppHealth(AppState.NOT_RUNNING)
+        return AppHealth(AppState.IN_FRONT if state == _IN_FRONT else AppState.IN_BACKGROUND)
+
+    def log(self, app: str) -> str:
+        return ""
+
+    def screen(self) -> Screen:
+        return parse_hierarchy(self._source())
+
+    def set_text(self, text: str) -> None:
+        if key := _COMMAND_KEYS.search(text):
+            raise DeviceError(f"iOS would take U+{ord(key[0]):04X} for a key and not for text. Leave it out.")
+        with self._line.call():
+            self._require_alive()
+            field = self._focused_element()
+            if _TEXT_VIEW_KEYS.search(text) and not self._is_text_view(field):
+                raise DeviceError(
+                    "This field holds one line, so a line break or a tab would submit it or leave it. "
+                    "Leave them out, and press Enter or Tab in a step of its own."
+                )
+            self._line.send(lambda session: session.clear(field))
+            if text:
+                self._line.send(lambda session: session.type(field, text))
+
+    def press(self, key: Key) -> None:
+        with self._line.call():
+            if key is Key.HOME:
+                self._line.send(lambda session: session.press_home())
+            elif key is Key.BACK:
+                window = self._line.send(lambda session: session.window())
+                self.swipe(window.at(0, 0.4), window.at(0.8, 0.4), 0.3)
+            else:
+                self._require_alive()
+                field = self._focused_element()
+                self._line.send(lambda session: session.type(field, _KEYS[key]))
+
+    def hide_keyboard(self) -> None:
+        # Appium's own command presses Done, which submits the form. WebDriverAgent's knows no other way on an iPhone.
+        with self._line.call():
+            source = self._source()
+            screen = parse_hierarchy(source)
+            if not screen.keyboard:
+                return
+            for start, end in ways_to_hide(source, screen):
+                if start == end:
+                    self.tap(start)
+                else:
+                    self.swipe(start, end, 0.5)
+                if self._keyboard_leaves():
+                    return
+        raise DeviceError(
+            f"The keyboard of {self.info.id} stays up, and its Return key could submit the form. "
+            "Add a step that closes it in the app's own way, such as: Tap Done."
+        )
+
+    def _keyboard_leaves(self) -> bool:
+        for _ in range(_KEYBOARD_LOOKS):
+            if not self.screen().keyboard:
+                return True
+            self._line.pause(_BETWEEN_LOOKS)
+        return False
+
+    def _is_text_view(self, element: str) -> bool:
+        return self._line.send(lambda session: session.element_type(element)) == "XCUIElementTypeTextView"
+
+    def _source(self) -> str:
+        try:
+            source = self._line.send(lambda session: session.source())
+        except RefusedError as error:
+            if _FROZEN in str(error):
+                self._frozen = True
+                raise AppCrashedError(f"{self._launched or 'The app'} has stopped responding.") from None
+            if _CRASHED in str(error):  # A cloud may tie the session to the app whatever it was asked.
+                raise self._crash() from None
+            raise
+        self._frozen = False
+        return source
+
+    def _touch(self, *steps: Json) -> None:
+        with self._line.call():
+            self._require_alive()
+            super()._touch(*steps)
+
+    def _require_alive(self) -> None:
+        """Input meant for a dead app would land on the home screen, and could start it again and hide the crash."""
+        if self._launched and self.health(self._launched).state is AppState.CRASHED:
+            raise self._crash()
+
+    def _crash(self) -> AppCrashedError:
+        self._crashed = True
+        return AppCrashedError(f"{self._launched or 'The app'} has crashed.")

@@ -1,0 +1,195 @@
+"""The line to a WebDriver server: one session, a deadline on every call, and a way to hang up.
+
+Neither client library can be told to stop waiting, and neither server can cancel a request. So each request runs on a
+thread of its own, which the caller can walk away from.
+"""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import Any, Generic, Protocol, TypeVar
+
+from devices.errors import DeviceError, DeviceTimeoutError
+
+SOCKET_TIMEOUT = 900.0
+"""Only ends the thread of a request that nobody waits for any more."""
+
+_GRACE = 2.0  # for a request that was given up on, before its session counts as stuck
+_CLOSING = 30.0  # for the old session to give up the phone and its ports
+_BRIEF = 5.0  # for a question that a working server answers at once
+
+
+class RefusedError(DeviceError):
+    """The server answered with an error."""
+
+    def __init__(self, text: str, code: str) -> None:
+        super().__init__(text)
+        self.code = code
+
+
+class SessionLostError(DeviceError):
+    """The server no longer has the session, and so did not carry out the request."""
+
+
+class Closable(Protocol):
+    def close(self) -> None: ...
+
+
+S = TypeVar("S", bound=Closable)
+T = TypeVar("T")
+
+
+@dataclass(eq=False)
+class _Call:
+    limit: float
+    began: float = field(default_factory=time.monotonic)
+    interrupted: Future[None] = field(default_factory=Future)
+
+    @property
+    def left(self) -> float:
+        return self.began + self.limit - time.monotonic()
+
+    def wait(self, work: Future[Any], seconds: float) -> None:
+        wait([work, self.interrupted], seconds, FIRST_COMPLETED)
+
+
+class Line(Generic[S]):
+    def __init__(
+        self, name: str, open_session: Callable[[], S], timeout: float, start_timeout: float | None = None
+    ) -> None:
+        """With a `start_timeout`, the time that opening a session takes does not count against the call."""
+        self._name = name
+        self._open_session = open_session
+        self._timeout = timeout
+        self._start_timeout = start_timeout
+        self._session: S | None = None
+        self._opening: Future[S] | None = None
+        self._closing: Future[None] | None = None
+        self._last_request: Future[Any] | None = None
+        self._call: ContextVar[_Call | None] = ContextVar("call", default=None)
+        self._calls: set[_Call] = set()
+
+    @property
+    def session(self) -> S | None:
+        """The open session, unless it still owes an answer."""
+        return None if self._last_request and not self._last_request.done() else self._session
+
+    @contextmanager
+    def call(self, timeout: float | None = None) -> Iterator[_Call]:
+        """Put the requests inside under one deadline. After an interrupt, none of them is sent."""
+        if outer := self._call.get():
+            yield outer
+            return
+        call = _Call(timeout or self._timeout)
+        token = self._call.set(call)
+        self._calls.add(call)
+        try:
+            yield call
+        finally:
+            self._calls.discard(call)
+            self._call.reset(token)
+
+    def send(self, request: Callable[[S], T]) -> T:
+        """Make a request in the session. It is made again, once, only if the server refused it for a lost session."""
+        with self.call() as call:
+            try:
+                return self._send(call, request)
+            except SessionLostError:
+                self._hang_up()
+                return self._send(call, request)
+
+    def ask(self, question: Callable[[], T]) -> T:
+        """Make a quick request that changes nothing. It opens no session."""
+        with self.call(min(self._timeout, _BRIEF)) as call:
+            return self._result(call, _in_background(question))
+
+    def pause(self, seconds: float) -> None:
+        with self.call() as call:
+            wait([call.interrupted], min(seconds, call.left))
+            self._check(call)
+
+    def interrupt(self) -> None:
+        for call in self._calls.copy():
+            if not call.interrupted.done():
+                call.interrupted.set_result(None)
+
+    def release(self) -> None:
+        if opening := self._opening:
+            self._opening = None
+            opening.add_done_callback(lambda done: done.exception() or _in_background(done.result().close))
+        self._hang_up()
+        if self._closing:
+            with self.call() as call:
+                call.wait(self._closing, call.left)
+
+    def _send(self, call: _Call, request: Callable[[S], T]) -> T:
+        if self._last_request and not self._last_request.done():
+            # Whatever is sent now would queue behind it.
+            call.wait(self._last_request, min(_GRACE, call.left / 4))
+            self._check(call)
+            if not self._last_request.done():
+                self._hang_up()
+        session = self._session or self._open(call)
+        self._check(call)
+        self._last_request = sent = _in_background(lambda: request(session))
+        return self._result(call, sent)
+
+    def _open(self, call: _Call) -> S:
+        # An opening that was given up on goes on. Taking it over leaves no session behind to hold the phone.
+        if not self._opening or (self._opening.done() and self._opening.exception()):
+            self._check(call)
+            self._opening = _in_background(self._open_after_closing)
+        if self._start_timeout is None:
+            self._session = self._result(call, self._opening)
+        else:
+            start = _Call(self._start_timeout, interrupted=call.interrupted)
+            self._session = self._result(start, self._opening)
+            call.began += time.monotonic() - start.began
+        self._opening = None
+        return self._session
+
+    def _open_after_closing(self) -> S:
+        if self._closing:
+            wait([self._closing], _CLOSING)
+        return self._open_session()
+
+    def _hang_up(self) -> None:
+        session, self._session, self._last_request = self._session, None, None
+        if session:
+            self._closing = _in_background(session.close)
+
+    def _result(self, call: _Call, request: Future[T]) -> T:
+        call.wait(request, call.left)
+        if not request.done():
+            raise self._reason_to_stop(call)
+        return request.result()
+
+    def _check(self, call: _Call) -> None:
+        if call.interrupted.done() or call.left <= 0:
+            raise self._reason_to_stop(call)
+
+    def _reason_to_stop(self, call: _Call) -> DeviceError:
+        if call.interrupted.done():
+            return DeviceError(f"The call to {self._name} was interrupted.")
+        setting = "agent.device_timeout" if call.limit == self._timeout else "its start_timeout"
+        return DeviceTimeoutError(
+            f"{self._name} did not answer within {call.limit:g} s. Check the device, or raise {setting}."
+        )
+
+
+def _in_background(work: Callable[[], T]) -> Future[T]:
+    """On a daemon thread, since the threads of a pool would keep the program from ending while one hangs."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, name="webdriver-request", daemon=True).start()
+    return future

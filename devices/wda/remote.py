@@ -1,0 +1,119 @@
+"""What every phone behind a WebDriver server does alike, be the server WebDriverAgent or Appium."""
+
+import base64
+import binascii
+from collections.abc import Mapping, Sequence
+from typing import Generic, Protocol, TypeVar
+
+from devices.device import DeviceInfo, Orientation
+from devices.errors import DeviceError
+from devices.geometry import Point
+from devices.screenshot import Screenshot
+from devices.wda.line import Line, RefusedError
+
+Json = Mapping[str, object]
+
+_TAP = 0.05
+_BETWEEN_TAPS = 0.08
+_LONG_PRESS = 1.0
+_DRAG = 0.5
+_REST = 0.2  # A finger that rests before it lifts leaves the list no momentum.
+_PICTURES = (b"\x89PNG", b"\xff\xd8")
+
+
+class Session(Protocol):
+    """An open session. Each method is one request."""
+
+    def source(self) -> str: ...
+
+    def screenshot(self) -> str:
+        """In base 64."""
+
+    def perform(self, actions: Sequence[Json]) -> None:
+        """Carry out W3C actions."""
+
+    def focused_element(self) -> str: ...
+
+    def rotate(self, orientation: str) -> None: ...
+
+    def is_locked(self) -> bool: ...
+
+    def app_state(self, app: str) -> int:
+        """0 unknown or not installed, 1 not running, 2 suspended, 3 in the background, 4 in front."""
+
+    def close(self) -> None: ...
+
+
+S = TypeVar("S", bound=Session)
+
+
+class RemotePhone(Generic[S]):
+    def __init__(self, info: DeviceInfo, line: Line[S]) -> None:
+        self._info = info
+        self._line = line
+
+    @property
+    def info(self) -> DeviceInfo:
+        return self._info
+
+    def screenshot(self) -> Screenshot:
+        try:
+            data = base64.b64decode(self._line.send(lambda session: session.screenshot()) or "")
+        except binascii.Error:
+            data = b""
+        if not data.startswith(_PICTURES):
+            raise DeviceError(f"{self.info.id} sent a screenshot that is no picture. Check its connection.")
+        return Screenshot(data)
+
+    def tap(self, point: Point) -> None:
+        self._touch(_move(point), *_press(_pause(_TAP)))
+
+    def double_tap(self, point: Point) -> None:
+        self._touch(_move(point), *_press(_pause(_TAP)), _pause(_BETWEEN_TAPS), *_press(_pause(_TAP)))
+
+    def long_press(self, point: Point) -> None:
+        self._touch(_move(point), *_press(_pause(_LONG_PRESS)))
+
+    def swipe(self, start: Point, end: Point, seconds: float) -> None:
+        rest = [_pause(_REST)] if seconds >= _DRAG else []
+        self._touch(_move(start), *_press(_move(end, seconds), *rest))
+
+    def rotate(self, orientation: Orientation) -> None:
+        self._line.send(lambda session: session.rotate(orientation.upper()))
+
+    def interrupt(self) -> None:
+        self._line.interrupt()
+
+    def release(self) -> None:
+        self._line.release()
+
+    def _touch(self, *steps: Json) -> None:
+        finger = {"type": "pointer", "id": "finger", "parameters": {"pointerType": "touch"}, "actions": steps}
+        self._line.send(lambda session: session.perform([finger]))
+
+    def _focused_element(self) -> str:
+        try:
+            return self._line.send(lambda session: session.focused_element())
+        except RefusedError as error:
+            if error.code != "no such element":
+                raise
+            raise DeviceError(f"No field on {self.info.id} has the focus. Tap one first.") from None
+
+    def _require_unlocked(self) -> None:
+        if self._line.send(lambda session: session.is_locked()):
+            raise DeviceError(f"{self.info.id} is locked. Unlock it, and turn off its automatic lock.")
+
+    def _not_installed(self, app: str) -> DeviceError:
+        return DeviceError(f"{app} is not installed on {self.info.id}. Install it, or correct packageName.")
+
+
+def _move(to: Point, seconds: float = 0) -> Json:
+    return {"type": "pointerMove", "origin": "viewport", "x": to.x, "y": to.y, "duration": round(seconds * 1000)}
+
+
+def _pause(seconds: float) -> Json:
+    return {"type": "pause", "duration": round(seconds * 1000)}
+
+
+def _press(*meanwhile: Json) -> list[Json]:
+    return [{"type": "pointerDown", "button": 0}, *meanwhile, {"type": "pointerUp", "button": 0}]

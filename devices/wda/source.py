@@ -1,0 +1,54 @@
+"""The iOS devices that `devices.wda` names."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from devices.device import Device, DeviceInfo, DeviceState, Platform
+from devices.errors import DeviceError
+from devices.wda.iphone import Iphone, agent_settings
+from devices.wda.line import Line
+from devices.wda.session import PlainClient, WdaSession
+from devices.wda.settings import WdaSettings
+
+
+class WdaDevice(Iphone[WdaSession]):
+    def __init__(self, settings: WdaSettings, timeout: float) -> None:
+        line = Line(settings.id, lambda: WdaSession(settings, agent_settings(timeout)), timeout)
+        super().__init__(DeviceInfo(settings.id, Platform.IOS, "wda", f"iOS at {settings.url}"), line)
+        self._probe = PlainClient(settings, socket_timeout=timeout)
+
+    def state(self) -> DeviceState:
+        try:
+            return DeviceState.LOCKED if self._line.ask(self._probe.locked) else DeviceState.READY
+        except DeviceError:
+            return DeviceState.OFFLINE
+
+    def has_app(self, app: str) -> bool | None:
+        return None
+
+    def install(self, build: Path) -> None:
+        raise DeviceError(
+            f"WebDriverAgent cannot install apps. Put {build.name} on {self.info.id} with Xcode, "
+            "`xcrun devicectl` or `xcrun simctl`, or reach the device through Appium."
+        )
+
+    def clear_data(self, app: str) -> str | None:
+        self.close_app(app)
+        return "WebDriverAgent cannot clear an app's data or the keychain, so nothing was cleared."
+
+    def keep_alive(self) -> None:
+        """WebDriverAgent's sessions do not expire."""
+
+
+class WdaSource:
+    def __init__(self, entries: Sequence[WdaSettings], timeout: float) -> None:
+        for number, entry in enumerate(entries):
+            if twin := next((other for other in entries[:number] if other.url == entry.url), None):
+                raise DeviceError(
+                    f"{twin.id} and {entry.id} in devices.wda have the same URL, so each would drive the other. "
+                    "Give every device its own port."
+                )
+        self._devices: list[Device] = [WdaDevice(entry, timeout) for entry in entries]
+
+    def scan(self) -> list[Device]:
+        return list(self._devices)

@@ -1,0 +1,61 @@
+"""A real Appium server with its real drivers, on a private port."""
+
+import atexit
+import contextlib
+import functools
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import pytest
+from adbutils import adb_path
+from filelock import FileLock
+
+from tests.rig.programs import require_program
+
+_HOME = Path(__file__).parent
+_START_SECONDS = 150
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@functools.cache
+def appium_url():
+    """It takes seconds to start, so each test process has one, which ends with the process."""
+    node, main = require_program("node"), _HOME / "node_modules/appium/index.js"
+    if not main.exists():
+        give_up = pytest.fail if os.environ.get("REQUIRE_PROGRAMS") else pytest.skip
+        give_up("Appium is not installed: run `npm ci` in tests/rig/appium")
+    folder = Path(tempfile.mkdtemp(prefix="appium-rig-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    (folder / "platform-tools").mkdir()
+    (folder / "platform-tools/adb").symlink_to(adb_path())
+    environment = {
+        "PATH": os.environ["PATH"],
+        "HOME": str(folder),
+        "TMPDIR": str(folder),
+        "APPIUM_HOME": str(_HOME),
+        "ANDROID_HOME": str(folder),
+        # Nothing here may find a phone that is plugged into the computer.
+        "USBMUXD_SOCKET_ADDRESS": str(folder / "no-usbmuxd"),
+        **dict.fromkeys(("ADB_MDNS", "ADB_EMU", "ADB_USB"), "0"),
+    }
+    # Appium rewrites its list of drivers as it starts.
+    with FileLock(_HOME / "node_modules/.starting"), (folder / "log").open("w") as log:
+        port = free_port()
+        command = [node, main, "--address", "127.0.0.1", "--port", str(port), "--log-level", "warn"]
+        server = subprocess.Popen(command, env=environment, cwd=_HOME, stdout=log, stderr=log)
+        atexit.register(lambda: (server.kill(), server.wait()))
+        deadline = time.monotonic() + _START_SECONDS
+        while server.poll() is None and time.monotonic() < deadline:
+            with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+                return f"http://127.0.0.1:{port}"
+            time.sleep(0.1)
+    pytest.fail(f"Appium did not start:\n{(folder / 'log').read_text()}")

@@ -1,0 +1,214 @@
+"""The HTTP side of a WebDriver server on a phone, with the ways in which one fails."""
+
+import contextlib
+import json
+import re
+import socket
+import threading
+import uuid
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl, urlsplit
+
+from devices.geometry import Point
+
+_STATUS = {"invalid argument": 400, "invalid element state": 400, "unknown error": 500}
+_LONG_PRESS_MS = 500
+_DOUBLE_TAP_MS = 300
+_REST_MS = 100
+
+
+class WebDriverError(Exception):
+    def __init__(self, code, message):
+        self.code, self.message = code, message
+
+
+@dataclass(frozen=True)
+class Request:
+    method: str
+    route: str
+    """Without the session's part."""
+    session: str | None
+    arguments: dict
+
+
+class Hold:
+    """Keeps the requests for a route waiting until `end`."""
+
+    def __init__(self, route, once):
+        self.route, self.once = route, once
+        self.reached = threading.Event()
+        self._ended = threading.Event()
+
+    def end(self):
+        self._ended.set()
+
+    def delay(self, request):
+        if re.fullmatch(self.route, request.route) and not (self.once and self.reached.is_set()):
+            self.reached.set()
+            self._ended.wait()
+
+
+def route(method, pattern, *, sessionless=False):
+    def mark(handler):
+        handler.route = (method, re.compile(pattern), sessionless)
+        return handler
+
+    return mark
+
+
+class WebDriverServer:
+    """It has one session at a time. Subclasses mark their handlers with `route`."""
+
+    def __init__(self, handset):
+        self.handset = handset
+        self.session = None
+        self.settings = {}
+        self.requests = []
+        self.loses_replies_to = None
+        """A route that is carried out and then not answered, as when the cable is pulled at that moment."""
+        self._holds = []
+        self._connections = set()
+        self._routes = [
+            (*member.route, getattr(self, name))
+            for name in dir(type(self))
+            if hasattr(member := getattr(type(self), name), "route")
+        ]
+        self.port = 0
+        self.start()
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    def start(self):
+        self._http = ThreadingHTTPServer(("127.0.0.1", self.port), _Handler)
+        self._http.stand_in = self
+        self.port = self._http.server_port
+        threading.Thread(target=self._http.serve_forever, args=(0.02,), daemon=True).start()
+
+    def stop(self):
+        self._http.shutdown()
+        self._http.server_close()
+        for connection in self._connections.copy():
+            with contextlib.suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
+        self.end_holds()
+        self.lose_session()
+
+    def hold(self, route=".*", *, once=False):
+        self._holds.append(hold := Hold(route, once))
+        return hold
+
+    def end_holds(self):
+        while self._holds:
+            self._holds.pop().end()
+
+    def lose_session(self):
+        self.session = None
+
+    def count(self, method, route):
+        return sum(request.method == method and request.route == route for request in self.requests)
+
+    def answer(self, request):
+        for hold in list(self._holds):
+            hold.delay(request)
+        for method, pattern, sessionless, handler in self._routes:
+            if method == request.method and (match := pattern.fullmatch(request.route)):
+                if request.session is None and not sessionless:
+                    break
+                if request.session not in (None, self.session):
+                    raise WebDriverError("invalid session id", "Session does not exist")
+                return handler(request, *match.groups())
+        raise WebDriverError("unknown command", f"Unhandled endpoint: {request.route}")
+
+    def open_session(self, request, settings):
+        """Returns the capabilities that were asked for."""
+        capabilities = request.arguments["capabilities"]
+        self.session, self.settings = str(uuid.uuid4()), dict(settings)
+        return {**capabilities.get("alwaysMatch", {}), **capabilities.get("firstMatch", [{}])[0]}
+
+    @route("POST", "/appium/settings")
+    def update_settings(self, request):
+        self.settings.update(request.arguments["settings"])
+        return self.settings
+
+    @route("POST", "/orientation")
+    def rotate(self, request):
+        self.handset.rotate(request.arguments["orientation"].lower())
+
+    def perform(self, request):
+        """Tell from a finger's W3C actions what the touch screen would take them for."""
+        (finger,) = request.arguments["actions"]
+        now, place, strokes = 0, None, []
+        for action in finger["actions"]:
+            now += action.get("duration", 0)
+            if action["type"] == "pointerMove":
+                place, arrived = Point(action["x"], action["y"]), now
+            elif action["type"] == "pointerDown":
+                start, down = place, now
+            elif action["type"] == "pointerUp":
+                strokes.append((start, place, down, now, now - arrived))
+        if len(strokes) == 2 and strokes[1][2] - strokes[0][3] < _DOUBLE_TAP_MS:
+            return self.handset.double_tap(place)
+        for start, end, down, up, rested in strokes:
+            if start != end:
+                self.handset.swipe(start, end, max((up - down) / 1000, 0.5 if rested >= _REST_MS else 0))
+            elif up - down >= _LONG_PRESS_MS:
+                self.handset.long_press(start)
+            else:
+                self.handset.tap(start)
+        return None
+
+
+def cut_off(element, depth):
+    """Drop everything deeper than `depth`, without a word, as `snapshotMaxDepth` does."""
+    for child in list(element):
+        if depth:
+            cut_off(child, depth - 1)
+        else:
+            element.remove(child)
+
+
+def wrap(element, levels):
+    """Put plain views around an element's children, as each nested React Native navigator does."""
+    for _ in range(levels):
+        wrapper = element.makeelement(element.tag, element.attrib)
+        wrapper.extend(list(element))
+        element.append(wrapper)
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def handle(self):
+        self.server.stand_in._connections.add(self.connection)
+        with contextlib.suppress(OSError):
+            super().handle()
+        self.server.stand_in._connections.discard(self.connection)
+
+    def _serve(self):
+        server, url = self.server.stand_in, urlsplit(self.path)
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        session, route = re.fullmatch(r"(?:/session/([^/]+))?(.*?)/?", url.path).groups()
+        request = Request(self.command, route, session, json.loads(body or "{}") | dict(parse_qsl(url.query)))
+        server.requests.append(request)
+        try:
+            status, value = 200, server.answer(request)
+        except WebDriverError as error:
+            status, value = _STATUS.get(error.code, 404), {"error": error.code, "message": error.message}
+        if route == server.loses_replies_to:
+            self.close_connection = True
+            return
+        reply = json.dumps({"value": value, "sessionId": server.session}).encode()
+        self.send_response(status)
+        self.send_header("Content-Type", "application/json;charset=UTF-8")
+        self.send_header("Content-Length", str(len(reply)))
+        self.end_headers()
+        self.wfile.write(reply)
+
+    do_GET = do_POST = do_DELETE = _serve
+
+    def log_message(self, *_):
+        pass
