@@ -10,12 +10,50 @@ agent:
   check_timeout: 5.0 # seconds that a check, or the search for an element, keeps looking
   device_timeout: 30.0 # seconds that one call to a device may take
 
-executors:
+executors: # docs/models.md explains each key, and how to add a model
   Opus47:
     provider: anthropic
     model: claude-opus-4-7
     base_url: null
     api_key_env: [ANTHROPIC_API_KEY, CLAUDE_API_KEY]
+  Gemini3Pro:
+    provider: gemini
+    model: gemini-3.1-pro-preview # gemini-3-pro-preview is shut down
+    api_key_env: [GOOGLE_API_KEY, GEMINI_API_KEY]
+    extra_body: {generationConfig: {thinkingConfig: {thinkingLevel: LOW}}} # the least that it allows
+  GPT52Pro:
+    provider: openai
+    model: gpt-5.2-pro
+    api_key_env: [OPENAI_API_KEY]
+    extra_body: {reasoning: {effort: medium}} # the least that it allows
+    fallback: # when only an OpenRouter key is set
+      provider: openai-compatible
+      model: openai/gpt-5.2-pro
+      base_url: https://openrouter.ai/api/v1
+      api_key_env: [OPENROUTER_API_KEY, OPEN_ROUTER]
+      takes_images: true
+      takes_temperature: false
+      takes_schema: false
+      max_output_tokens: 16384
+      timeout: 600
+  DeepSeekV4Flash:
+    provider: openai-compatible
+    model: deepseek-flash # V4.1 Flash, which replaced V4 Flash
+    base_url: https://api.deepseek.com
+    api_key_env: [DEEPSEEK_API_KEY, DEEP_SEEK_KEY]
+    takes_images: true
+    takes_schema: false
+    extra_body: {thinking: {type: disabled}} # while it thinks, it ignores the temperature
+  QWEN36B:
+    provider: ollama
+    model: qwen3:0.6b
+  Llama4:
+    provider: ollama
+    model: llama4:latest
+    takes_images: true
+  Grok8BExecutor:
+    provider: ollama
+    model: llama3-groq-tool-use:8b # Groq's Llama 3 fine-tune, not xAI's Grok
 
 devices:
   adb: {host: 127.0.0.1, port: 5037} # null turns adb off

@@ -2,6 +2,7 @@
 
 from executors.errors import ExecutorError, MissingKeyError, ProviderError, UnusableAnswerError
 from executors.executor import Executor, Prompt, Reply
+from executors.model import create_executor
 from executors.spec import ExecutorSpec
 
 __all__ = [
@@ -13,4 +14,5 @@ __all__ = [
     "ProviderError",
     "Reply",
     "UnusableAnswerError",
+    "create_executor",
 ]

@@ -56,4 +56,7 @@ class Executor(Protocol):
         `on_reply` hears of every reply as it arrives. With `ask_again`, an unusable one earns a second request.
         """
 
+    async def probe(self) -> str | None:
+        """Try the address, the key and the model with a request that costs nothing: what is wrong, or None."""
+
     async def close(self) -> None: ...

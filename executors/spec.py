@@ -3,7 +3,16 @@
 from enum import StrEnum
 from typing import Annotated, Self
 
-from pydantic import BaseModel, ConfigDict, Field, HttpUrl, StringConstraints, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    HttpUrl,
+    JsonValue,
+    StringConstraints,
+    field_validator,
+    model_validator,
+)
 
 # Upper case only, so that a key pasted in place of its variable's name is refused rather than shown in messages.
 VariableName = Annotated[str, StringConstraints(pattern=r"^[A-Z_][A-Z0-9_]*$")]
@@ -38,9 +47,22 @@ class ExecutorSpec(BaseModel):
     max_output_tokens: int | None = Field(default=None, ge=16)
     timeout: float | None = Field(default=None, gt=0)
     retry_for: float = Field(default=60, ge=0)
+    extra_body: dict[str, JsonValue] = Field(default_factory=dict)
+    fallback: "ExecutorSpec | None" = None
+
+    @field_validator("api_key_env", mode="before")
+    @classmethod
+    def _one_name_needs_no_list(cls, names: object) -> object:
+        return (names,) if isinstance(names, str) else names or ()
 
     @model_validator(mode="after")
     def _has_an_address(self) -> Self:
         if self.provider is Provider.OPENAI_COMPATIBLE and self.base_url is None:
             raise ValueError("an openai-compatible executor needs a base_url, such as http://127.0.0.1:8000/v1")
+        return self
+
+    @model_validator(mode="after")
+    def _leaves_room_for_a_prompt(self) -> Self:
+        if self.context_tokens and self.max_output_tokens and self.max_output_tokens > self.context_tokens / 2:
+            raise ValueError("max_output_tokens may be at most half of context_tokens, which also holds the prompt")
         return self

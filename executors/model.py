@@ -1,0 +1,125 @@
+"""The executor of every provider: it fits a prompt to the model, and lets only a valid answer through."""
+
+import json
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from pydantic import BaseModel
+
+from executors.answers import read_answer, schema_of
+from executors.connection import Connection
+from executors.errors import MissingKeyError, UnusableAnswerError
+from executors.executor import Answer, Executor, Prompt, Reply
+from executors.providers import DEFAULTS
+from executors.spec import ExecutorSpec, Provider
+from executors.wire import CUT_SHORT, Request, Usage
+
+_PROMPT_CUT = "the prompt did not fit the model's context"
+_MAX_PROBLEM = 400
+# For the chat template, and for the complaint that ends a second request.
+_SPARE_TOKENS = 256
+
+
+def create_executor(id: str, spec: ExecutorSpec, environ: Mapping[str, str]) -> Executor:
+    """It needs no key, sends nothing and imports no SDK. Keys are read from `environ`, now."""
+    executor = _ModelExecutor(id, spec, environ)
+    if executor.lacks_key and spec.fallback:
+        fallback = create_executor(id, spec.fallback, environ)
+        if fallback.unready() is None:
+            return fallback
+    return executor
+
+
+class _ModelExecutor:
+    def __init__(self, id: str, spec: ExecutorSpec, environ: Mapping[str, str]) -> None:
+        defaults = DEFAULTS[spec.provider]
+        self._spec = spec
+        self._connection = Connection(id, spec, environ)
+        self._context = context = spec.context_tokens or defaults.context_tokens
+        self._max_output = spec.max_output_tokens or (
+            min(defaults.max_output_tokens, context // 8) if context else defaults.max_output_tokens
+        )
+        self.id = id
+        self.lacks_key = self._connection.lacks_key
+        self.takes_images = defaults.takes_images if spec.takes_images is None else spec.takes_images
+        self.takes_temperature = (
+            defaults.takes_temperature if spec.takes_temperature is None else spec.takes_temperature
+        )
+        self.prompt_limit = context - self._max_output - _SPARE_TOKENS if context else None
+
+    def unready(self) -> str | None:
+        if not self.lacks_key:
+            return self._connection.key_fault()
+        names = self._connection.key_names + (self._spec.fallback.api_key_env if self._spec.fallback else ())
+        return f"{self.id} has no key. Set {' or '.join(names)} in the environment or in .env."
+
+    async def ask(
+        self, prompt: Prompt, shape: type[Answer], *, on_reply: Callable[[Reply], None], ask_again: bool = True
+    ) -> Answer:
+        if obstacle := self.unready():
+            raise MissingKeyError(obstacle)
+        request = self._request(prompt, shape)
+        answer = await self._ask_once(request, shape, on_reply)
+        if isinstance(answer, str) and ask_again:
+            # At the end, so that the provider's cache still holds everything before it.
+            complaint = f"Your last answer could not be used: {answer}. Answer again, briefly, with JSON only."
+            answer = await self._ask_once(replace(request, text=f"{request.text}\n\n{complaint}"), shape, on_reply)
+        if isinstance(answer, str):
+            raise UnusableAnswerError(f"{self.id} gave no usable answer: {answer}. {self._cure(answer)}.")
+        return answer
+
+    async def probe(self) -> str | None:
+        return self.unready() or await self._connection.probe()
+
+    async def close(self) -> None:
+        await self._connection.close()
+
+    def _request(self, prompt: Prompt, shape: type[BaseModel]) -> Request:
+        schema, instructions = schema_of(shape), prompt.instructions
+        if not self._spec.takes_schema:
+            written = json.dumps(schema, ensure_ascii=False, separators=(",", ":"))
+            instructions += f"\n\nAnswer with one JSON object that fits this JSON schema:\n{written}"
+        return Request(
+            instructions=_encodable(instructions),
+            text=_encodable(prompt.text),
+            jpeg=prompt.jpeg if self.takes_images else None,
+            schema=schema if self._spec.takes_schema else None,
+            temperature=prompt.temperature if self.takes_temperature else None,
+            max_output_tokens=self._max_output,
+        )
+
+    async def _ask_once(self, request: Request, shape: type[Answer], on_reply: Callable[[Reply], None]) -> Answer | str:
+        """The answer, or why there is none."""
+        started = time.monotonic()
+        completion, cost = await self._connection.complete(request)
+        text, usage = _encodable(completion.text), completion.usage
+        answer = _PROMPT_CUT if self._overflowed(usage) else completion.problem or read_answer(text, shape)
+        problem = _encodable(answer[:_MAX_PROBLEM]) if isinstance(answer, str) else None
+        on_reply(Reply(text, usage.input_tokens, usage.output_tokens, cost, time.monotonic() - started, problem))
+        return problem or answer
+
+    def _overflowed(self, usage: Usage) -> bool:
+        """Ollama cuts a long prompt without a word, and the answer is then about a screen that it did not see."""
+        if self._context is None:
+            return False
+        # A prompt of exactly the default size means that the server was never told of a larger `context_tokens`.
+        return (
+            usage.input_tokens <= self._context < usage.input_tokens + usage.output_tokens
+            or usage.input_tokens == DEFAULTS[Provider.OLLAMA].context_tokens
+        )
+
+    def _cure(self, problem: str) -> str:
+        if problem == _PROMPT_CUT:
+            return (
+                "Give the server a larger context (for Ollama, OLLAMA_CONTEXT_LENGTH) "
+                f"and set executors.{self.id}.context_tokens to the same"
+            )
+        if problem == CUT_SHORT:
+            return f"Raise executors.{self.id}.max_output_tokens, now {self._max_output}"
+        return "Reword the step, or choose another executor"
+
+
+def _encodable(text: str) -> str:
+    """Half an emoji, as an app or a model may leave it, can be neither sent nor stored."""
+    return text.encode(errors="replace").decode()

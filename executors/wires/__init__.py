@@ -1,0 +1,1 @@
+"""One module for each wire protocol. Importing one imports its SDK, which takes seconds."""
