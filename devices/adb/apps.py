@@ -1,0 +1,133 @@
+"""An app's life on the device: install, launch, links, and whether it is still well."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from adbutils import AdbDevice
+
+from devices.adb import dumpsys, logcat
+from devices.adb.display import WINDOWS
+from devices.adb.shell import Shell
+from devices.device import AppHealth, AppState
+from devices.errors import DeviceError
+
+_BUILD = "/data/local/tmp/mobiletester.apk"
+_LAUNCHER = ("-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER")
+_AS_THE_HOME_SCREEN_DOES = ("-f", "0x10200000")
+_LOGCAT = ("logcat", "-d", "-v", "epoch", "-b", "crash", "-b", "events")
+_NEWEST_ENTRY = (*_LOGCAT, "-b", "main", "-t", "1")
+_LOG_LINES = 200
+
+
+@dataclass(slots=True)
+class _Launch:
+    since: float
+    """The time of the newest log entry before it. The device's clock need not agree with this computer's."""
+    pids: set[int] = field(default_factory=set)
+
+    def command(self, *options: str) -> list[str]:
+        return [*_LOGCAT, "-t", f"{self.since:.3f}", *options]
+
+    def entries(self, log: str) -> list[logcat.Entry]:
+        return [entry for entry in logcat.entries(log) if entry.epoch and entry.epoch > self.since]
+
+
+class Apps:
+    def __init__(self, adb: AdbDevice) -> None:
+        self._adb = adb
+        self._shell = Shell(adb)
+        self._launches: dict[str, _Launch] = {}
+
+    def has(self, app: str) -> bool:
+        [path] = self._shell.run(["pm", "path", app])
+        if "package:" in path.text:
+            return True
+        if path.text:
+            raise self._failure(f"look for {app}", path.text, "Wait until it has started up.")
+        return False
+
+    def install(self, build: Path) -> None:
+        if build.suffix.lower() != ".apk":
+            raise DeviceError(f"adb installs .apk files, and {build.name} is not one. Build a universal APK.")
+        try:
+            file = build.open("rb")
+        except OSError as error:
+            raise DeviceError(f"Cannot read {build} ({error.strerror}). Check the path.") from error
+        with file:
+            self._adb.sync.push(file, _BUILD, mode=0o644, check=True)
+        # Keep the app's data, and take the test-only builds that Android Studio makes. No permission is granted.
+        result, _ = self._shell.run(["pm", "install", "-r", "-t", _BUILD], ["rm", "-f", _BUILD])
+        if result.complaint:
+            cure = "Check the build, or uninstall the version that is there."
+            raise self._failure(f"install {build.name}", result.complaint, cure)
+
+    def clear_data(self, app: str) -> None:
+        cure = "Check that it is installed and that the device's policy allows it."
+        self._do(["pm", "clear", app], f"clear the data of {app}", cure)
+
+    def launch(self, app: str) -> None:
+        # `monkey` would be shorter, but it turns auto-rotate on and fails on some emulators.
+        found, _, newest = self._shell.run(
+            ["cmd", "package", "query-activities", "--components", *_LAUNCHER, app],
+            ["am", "force-stop", app],
+            _NEWEST_ENTRY,
+        )
+        self._launches[app] = _launch_after(newest.text)
+        activities = [line for line in found.text.split() if line.startswith(f"{app}/")]
+        if not activities:
+            raise self._failure(f"launch {app}", "it has no launcher activity", "Check that the app is installed.")
+        # LeakCanary adds an icon of its own to debug builds.
+        activity = min(activities, key=lambda name: "leakcanary" in name)
+        start = ["am", "start", "-W", *_LAUNCHER, *_AS_THE_HOME_SCREEN_DOES, "-n", activity]
+        self._do(start, f"launch {app}", "Check that it opens by hand.")
+
+    def close(self, app: str) -> None:
+        self._do(["am", "force-stop", app], f"close {app}", "Restart the device.")
+
+    def open_link(self, app: str, url: str) -> None:
+        view = ["am", "start", "-W", "-a", "android.intent.action.VIEW", "-d", url, "-p", app]
+        self._do(view, f"open the link in {app}", "Check that the app declares an intent filter for it.")
+
+    def health(self, app: str) -> AppHealth:
+        launch = self._launch(app)
+        log, windows, running = self._shell.run(launch.command("-s", *logcat.FAULT_TAGS), WINDOWS, ["pidof", app])
+        if log.status:
+            raise self._failure("read its log", log.text, "Crashes cannot be noticed without it. Restart the device.")
+        entries = launch.entries(log.text)
+        launch.pids |= logcat.process_ids(entries, app) | _pids(running.text)
+        if fault := logcat.fault(entries, app):
+            return fault
+        if dumpsys.shows_anr_dialog(windows.text, app):
+            return AppHealth(AppState.NOT_RESPONDING)
+        if not _pids(running.text):
+            return AppHealth(AppState.NOT_RUNNING)
+        return AppHealth(AppState.IN_FRONT if dumpsys.is_in_front(windows.text, app) else AppState.IN_BACKGROUND)
+
+    def log(self, app: str) -> str:
+        launch = self._launch(app)
+        log, running = self._shell.run(launch.command("-b", "main"), ["pidof", app])
+        entries = launch.entries(log.text)
+        launch.pids |= logcat.process_ids(entries, app) | _pids(running.text)
+        return logcat.excerpt([entry for entry in entries if entry.pid in launch.pids][-_LOG_LINES:])
+
+    def _launch(self, app: str) -> _Launch:
+        """An app that this driver did not launch is watched from the first question about it."""
+        if app not in self._launches:
+            self._launches[app] = _launch_after(self._shell.run(_NEWEST_ENTRY)[0].text)
+        return self._launches[app]
+
+    def _do(self, command: Sequence[str], purpose: str, cure: str) -> None:
+        if complaint := self._shell.run(command)[0].complaint:
+            raise self._failure(purpose, complaint, cure)
+
+    def _failure(self, purpose: str, cause: str, cure: str) -> DeviceError:
+        return DeviceError(f"{self._adb.serial} could not {purpose}: {cause.rstrip('.')}. {cure}")
+
+
+def _launch_after(log: str) -> _Launch:
+    return _Launch(max((entry.epoch for entry in logcat.entries(log) if entry.epoch), default=1.0))
+
+
+def _pids(pidof: str) -> set[int]:
+    return {int(word) for word in pidof.split() if word.isdecimal()}

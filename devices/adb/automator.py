@@ -1,0 +1,206 @@
+"""The uiautomator2 server that stays running on the device, and JSON-RPC calls to it.
+
+The `uiautomator2` package supplies the server. Its own client is not used, because that has no working time-out and
+repeats a call, taps included, whenever the connection fails.
+"""
+
+import hashlib
+import json
+import threading
+from collections import deque
+from contextlib import suppress
+from functools import cache
+from http.client import HTTPConnection, HTTPException
+from importlib.metadata import distribution
+from pathlib import Path
+from typing import Any, cast
+
+from adbutils import AdbDevice, AdbError, Network
+
+from devices.adb.link import Connection, Link
+from devices.adb.shell import Shell
+from devices.errors import DeviceError
+
+Request = tuple[Any, ...]
+"""A method's name, then its arguments."""
+
+_PORT = 9008
+_JAR = "/data/local/tmp/u2.jar"
+_START = f"CLASSPATH={_JAR} app_process / com.wetest.uia2.Main -p {_PORT}"
+# Android takes a moment to notice that the last server has gone, and refuses the next until then.
+_STARTS = 2
+_DISCONNECTED = ("UiAutomation not connected", "DeadObjectException", "DeadSystemRuntimeException")
+_MASKS = {"textMatches": 0x4, "classNameMatches": 0x20, "descriptionMatches": 0x100, "focused": 0x20000}
+
+
+class NoSuchElementError(DeviceError):
+    """A selector matched nothing, so the call did nothing."""
+
+
+class _NotListeningError(DeviceError):
+    """The request was never sent."""
+
+
+class _LostError(DeviceError):
+    """The request was sent, and nobody knows what became of it."""
+
+
+def selector(**conditions: str | bool) -> dict[str, object]:
+    mask = sum(_MASKS[name] for name in conditions)
+    return {"mask": mask, "childOrSibling": [], "childOrSiblingSelector": [], **conditions}
+
+
+class Automator:
+    def __init__(self, link: Link, adb: AdbDevice) -> None:
+        self._link = link
+        self._adb = adb
+        self._process: _Process | None = None
+        self._suspect = False
+
+    def ask(self, *requests: Request) -> list[Any]:
+        """Make requests that change nothing, in one round trip. A lost server is restarted and asked once more."""
+        return self._call(requests, again_after=(_NotListeningError, _LostError))
+
+    def send(self, *requests: Request) -> list[Any]:
+        """Make requests that carry input. They reach the device once at most."""
+        return self._call(requests, again_after=(_NotListeningError,))
+
+    def distrust(self) -> None:
+        """Have the next call replace the server."""
+        self._suspect = True
+
+    def stop(self) -> None:
+        """End the server if this driver started it. Android hangs up on a command whose stream closes."""
+        if self._process:
+            self._process.end()
+            self._process = None
+
+    def _call(self, requests: tuple[Request, ...], again_after: tuple[type[DeviceError], ...]) -> list[Any]:
+        if not self._suspect:
+            with suppress(*again_after):
+                return self._exchange(requests)
+        self._restart()
+        return self._exchange(requests)
+
+    def _exchange(self, requests: tuple[Request, ...]) -> list[Any]:
+        batch = [
+            {"jsonrpc": "2.0", "id": number, "method": method, "params": arguments}
+            for number, (method, *arguments) in enumerate(requests)
+        ]
+        # Stays set unless an answer comes: a server that let one call run out of time may be stuck for good.
+        self._suspect = True
+        body = self._http("POST", "/jsonrpc/0", json.dumps(batch).encode())
+        try:
+            replies = json.loads(body)
+        except ValueError as error:
+            raise self._lost("its answer was not JSON") from error
+        errors = [reply["error"] for reply in replies if "error" in reply]
+        if any(sign in str(errors) for sign in _DISCONNECTED):
+            raise self._lost("Android disconnected it")
+        self._suspect = False
+        if errors:
+            raise self._refusal(errors[0])
+        return [reply.get("result") for reply in replies]
+
+    def _http(self, method: str, path: str, body: bytes | None = None) -> bytes:
+        http = HTTPConnection("localhost", _PORT)
+        try:
+            http.sock = self._adb.create_connection(Network.TCP, _PORT)
+        except AdbError as error:
+            raise _NotListeningError(
+                f"The uiautomator2 server on {self._adb.serial} takes no connection ({error}). Restart the device."
+            ) from error
+        try:
+            http.request(method, path, body, {"Content-Type": "application/json"})
+            response = http.getresponse()
+            if response.status != 200:
+                raise self._lost(f"HTTP {response.status}")
+            return response.read()
+        except (OSError, HTTPException) as error:
+            raise self._lost("the connection closed") from error
+
+    def _answers(self, path: str) -> bool:
+        try:
+            self._http("GET", path)
+        except (_NotListeningError, _LostError):
+            return False
+        return True
+
+    def _restart(self) -> None:
+        self._suspect = True
+        self.stop()
+        # The old server must be gone before a new one can register. It may be one that another program left behind.
+        while self._answers("/stop"):
+            self._link.pause()
+        self._push_jar()
+        for _ in range(_STARTS):
+            process = self._process = _Process(self._link, self._adb)
+            while process.running:
+                if self._answers("/ping"):
+                    return
+                self._link.pause()
+            self.stop()
+        Shell(self._adb).run(["true"])  # If the device itself has gone, that is the cause to report.
+        if "already registered" in process.output:
+            raise DeviceError(
+                f"Another tool, such as Appium or Maestro, is automating {self._adb.serial}, and Android allows one "
+                "at a time. End its session, or restart the device."
+            )
+        raise DeviceError(
+            f"The uiautomator2 server did not start on {self._adb.serial}. Restart the device. "
+            f"It said: {process.output[-500:].strip() or 'nothing'}"
+        )
+
+    def _push_jar(self) -> None:
+        jar, digest = _jar()
+        [present] = Shell(self._adb).run(["md5sum", _JAR])
+        if digest not in present.text:
+            self._adb.sync.push(jar, _JAR, mode=0o644, check=True)
+
+    def _lost(self, cause: str) -> _LostError:
+        return _LostError(
+            f"The uiautomator2 server on {self._adb.serial} was lost during a call ({cause}). Any input in that call "
+            "may have arrived, so it was not sent again. Check the device's connection and run again."
+        )
+
+    def _refusal(self, error: dict[str, Any]) -> DeviceError:
+        cause = str(error.get("data") or error.get("message")).partition("\n")[0]
+        if "UiObjectNotFoundException" in error.get("message", ""):
+            return NoSuchElementError(f"{self._adb.serial} no longer shows that element. Run again.")
+        cure = "Turn on 'USB debugging (Security settings)'" if "INJECT_EVENTS" in cause else "Check the device"
+        return DeviceError(f"{self._adb.serial} refused a call ({cause}). {cure} and run again.")
+
+
+class _Process:
+    """The server's shell stream. Somebody has to read it, or the server blocks once it has printed enough."""
+
+    def __init__(self, link: Link, adb: AdbDevice) -> None:
+        self._connection = cast(Connection, adb.open_shell(_START))
+        link.keep(self._connection)
+        self._chunks: deque[bytes] = deque(maxlen=64)
+        self._reader = threading.Thread(target=self._read, name=f"uiautomator2-{adb.serial}", daemon=True)
+        self._reader.start()
+
+    @property
+    def running(self) -> bool:
+        return self._reader.is_alive()
+
+    @property
+    def output(self) -> str:
+        return b"".join(self._chunks).decode(errors="replace")
+
+    def end(self) -> None:
+        self._connection.cut()
+        self._reader.join()
+        self._connection.close()
+
+    def _read(self) -> None:
+        with suppress(OSError):
+            while chunk := self._connection.recv(4096):
+                self._chunks.append(chunk)
+
+
+@cache
+def _jar() -> tuple[Path, str]:
+    path = Path(str(distribution("uiautomator2").locate_file("uiautomator2/assets/u2.jar")))
+    return path, hashlib.md5(path.read_bytes(), usedforsecurity=False).hexdigest()

@@ -1,0 +1,103 @@
+"""Reading the display: the server's tree, completed by what the window manager knows."""
+
+import base64
+import re
+from dataclasses import replace
+
+from adbutils import AdbDevice
+from lxml import etree
+
+from devices.adb import dumpsys
+from devices.adb.automator import Automator, selector
+from devices.adb.link import Link
+from devices.adb.shell import Shell
+from devices.errors import DeviceError, HierarchyError
+from devices.geometry import Bounds
+from devices.hierarchy import parse_hierarchy
+from devices.screen import Screen
+from devices.screenshot import Screenshot
+
+WINDOWS = ("dumpsys", "window", "windows")
+
+# The server stops at depth 50 without a word, which React Native exceeds. The parser refuses well before this.
+_DEPTH = 1000
+_READS_OF_NOTHING = 4
+_JPEG_QUALITY = 80
+# The server writes a full stop for each half of a character beyond U+FFFF, so an emoji reads "..".
+_EMOJI = re.compile("[\U00010000-\U0010ffff]")
+_HOLDS_EMOJI = r"(?s).*[\x{10000}-\x{10FFFF}].*"
+_TEXT_FIELDS = {"text": "text", "content-desc": "contentDescription"}
+
+
+class Display:
+    def __init__(self, link: Link, adb: AdbDevice, automator: Automator) -> None:
+        self._link = link
+        self._serial = adb.serial
+        self._shell = Shell(adb)
+        self._automator = automator
+
+    def screen(self) -> Screen:
+        """A tree without any window is normal for a moment between two pages. If it lasts, the server is at fault."""
+        for read in range(2 * _READS_OF_NOTHING):
+            if read == _READS_OF_NOTHING:
+                self._automator.distrust()
+            if screen := self._read():
+                return screen
+            self._link.pause()
+        raise HierarchyError(
+            f"{self._serial} gives an empty screen hierarchy, even after a restart of its uiautomator2 server. "
+            "Check that its display is on, or restart the device."
+        )
+
+    def screenshot(self) -> Screenshot:
+        [jpeg] = self._automator.ask(("takeScreenshot", 1, _JPEG_QUALITY))
+        if jpeg:
+            return Screenshot(base64.b64decode(jpeg))
+        png = self._shell.read_bytes(["screencap", "-p"])
+        if not (png.startswith(b"\x89PNG") and png[-8:-4] == b"IEND"):
+            raise DeviceError(
+                f"{self._serial} gave no screenshot. If the app sets FLAG_SECURE, test a build that does not."
+            )
+        return Screenshot(png)
+
+    def _read(self) -> Screen | None:
+        # The two requests travel side by side, so this waits for one round trip.
+        window_list = self._shell.start(WINDOWS)
+        source, toast = self._automator.ask(("dumpWindowHierarchy", False, _DEPTH), ("getLastToast",))
+        windows = dumpsys.visible_windows(window_list()[0].text)
+        if not source or "<node" not in source:
+            return None
+        tree = etree.fromstring(source.encode(), etree.XMLParser(huge_tree=True, resolve_entities=False))
+        if any(".." in node.get(name, "") for node in tree.iter() for name in _TEXT_FIELDS):
+            self._restore_emoji(tree)
+        screen = parse_hierarchy(
+            etree.tostring(tree),
+            keyboard=dumpsys.keyboard(windows),
+            # The server remembers its last toast for ever. Only the toast's window says that it still shows.
+            toast=(toast or "") if any(window.is_toast for window in windows) else "",
+        )
+        return replace(screen, elements=()) if _lacks_content(tree, windows) else screen
+
+    def _restore_emoji(self, tree: etree._Element) -> None:
+        by_text, by_description = self._automator.ask(
+            ("objInfoOfAllInstances", selector(textMatches=_HOLDS_EMOJI)),
+            ("objInfoOfAllInstances", selector(descriptionMatches=_HOLDS_EMOJI)),
+        )
+        for info in filter(None, by_text + by_description):
+            place = Bounds(**info["visibleBounds"]).centre
+            for node in tree.iter("node"):
+                for attribute, key in _TEXT_FIELDS.items():
+                    whole = info[key] or ""
+                    if node.get(attribute) == _EMOJI.sub("..", whole) and _bounds(node).holds(place):
+                        node.set(attribute, whole)
+
+
+def _lacks_content(tree: etree._Element, windows: list[dumpsys.Window]) -> bool:
+    """Whether the server could read only bars and the keyboard. Their words must not pass for the app's."""
+    packages = {root.get("package") for root in tree}
+    trim = {window.package for window in windows if not window.focusable}
+    return packages <= trim - {window.package for window in windows if window.focusable or window.is_activity}
+
+
+def _bounds(node: etree._Element) -> Bounds:
+    return Bounds(*map(int, re.findall(r"-?\d+", node.get("bounds", "0,0,0,0"))))

@@ -1,0 +1,63 @@
+"""Commands on the device, several to a round trip. Their words are always quoted, so no text can become a command."""
+
+import re
+import secrets
+import shlex
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from adbutils import AdbDevice
+
+from devices.errors import DeviceError
+
+# adb writes the length of a request in four hexadecimal digits.
+_LONGEST_SCRIPT = 65_000
+# `am` and `pm` often report a failure in words and still exit with 0.
+_COMPLAINT = re.compile(r"^(?:Error\b|Fail(?:ure|ed)\b|Exception\b|Security exception\b|java\.[\w.]+:).*", re.MULTILINE)
+
+
+@dataclass(frozen=True, slots=True)
+class Output:
+    text: str
+    status: int
+
+    @property
+    def complaint(self) -> str | None:
+        """What the command said of its failure, or None when it worked."""
+        if lines := _COMPLAINT.findall(self.text):
+            return " ".join(lines)
+        return (self.text or f"exit status {self.status}") if self.status else None
+
+
+class Shell:
+    def __init__(self, adb: AdbDevice) -> None:
+        self._adb = adb
+
+    def run(self, *commands: Sequence[str]) -> list[Output]:
+        return self.start(*commands)()
+
+    def start(self, *commands: Sequence[str]) -> Callable[[], list[Output]]:
+        """Set the commands going, one after another, and return the function that waits for their outputs."""
+        # A device that vanishes just ends the stream. Only a mark after each output shows that it is whole.
+        mark = secrets.token_hex(6)
+        script = "; ".join(f"{shlex.join(command)}; echo {mark}:$?" for command in commands)
+        if "\0" in script or len(script.encode()) > _LONGEST_SCRIPT:
+            raise DeviceError("adb cannot carry a NUL character or more than 64 KB in a command. Shorten the text.")
+        connection = self._adb.open_shell(script)
+
+        def outputs() -> list[Output]:
+            with connection.conn.makefile(encoding="utf-8", errors="replace") as stream:
+                *parts, _ = re.split(rf"{mark}:(\d+)\n", stream.read())
+            if len(parts) != 2 * len(commands):
+                raise EOFError("lost in the middle of a command")
+            return [Output(text.strip(), int(status)) for text, status in zip(parts[::2], parts[1::2], strict=True)]
+
+        return outputs
+
+    def read_bytes(self, command: Sequence[str]) -> bytes:
+        """The output of one command, untouched by a terminal."""
+        connection = self._adb.open_transport()
+        connection.send_command(f"exec:{shlex.join(command)}")
+        connection.check_okay()
+        with connection.conn.makefile("rb") as stream:
+            return bytes(stream.read())

@@ -1,0 +1,64 @@
+"""The devices of one adb server."""
+
+import subprocess
+import threading
+
+from adbutils import AdbDeviceInfo, AdbError, adb_path
+
+from devices.adb import AdbSettings
+from devices.adb.device import AdbDevice
+from devices.adb.link import Link, ServerUnreachableError
+from devices.device import Device
+from devices.errors import DeviceError
+
+_USUAL_SERVER = AdbSettings()
+
+
+class AdbSource:
+    """Implements `DeviceSource`."""
+
+    def __init__(self, settings: AdbSettings, timeout: float) -> None:
+        self._settings = settings
+        self._link = Link(settings, f"The adb server at {settings.host}:{settings.port}", timeout)
+        self._lock = threading.Lock()
+        # Lost devices stay here, so that one that comes back can still be given its rotation back.
+        self._devices: dict[str, AdbDevice] = {}
+
+    def scan(self) -> list[Device]:
+        with self._lock:
+            try:
+                attached = self._attached()
+            except ServerUnreachableError:
+                # The `adb` command starts the usual server on demand as well. Any other is for its owner to start.
+                if self._settings != _USUAL_SERVER:
+                    raise
+                self._start_server()
+                attached = self._attached()
+            return [self._device(entry) for entry in sorted(attached, key=lambda entry: entry.serial)]
+
+    def _attached(self) -> list[AdbDeviceInfo]:
+        with self._link.call():
+            try:
+                return list(self._link.list(extended=True))
+            except (AdbError, ValueError) as error:
+                raise DeviceError(
+                    f"{self._link.subject} gave no list of devices. Check that devices.adb names an adb server."
+                ) from error
+
+    def _device(self, entry: AdbDeviceInfo) -> AdbDevice:
+        if entry.serial not in self._devices:
+            self._devices[entry.serial] = AdbDevice(self._settings, entry.serial, self._link.timeout)
+        device = self._devices[entry.serial]
+        # A device tells its model only once it is authorized.
+        device.name = entry.tags.get("model", "").replace("_", " ") or device.name
+        return device
+
+    def _start_server(self) -> None:
+        try:
+            command = [adb_path(), "-P", str(self._settings.port), "start-server"]
+            quiet = subprocess.DEVNULL
+            subprocess.run(command, stdin=quiet, stdout=quiet, stderr=quiet, timeout=self._link.timeout, check=True)
+        except (AdbError, OSError, subprocess.SubprocessError) as error:
+            raise DeviceError(
+                f"The adb server could not be started ({error}). Install Android's platform-tools and put adb on PATH."
+            ) from error
