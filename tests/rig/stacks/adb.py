@@ -1,0 +1,24 @@
+"""The adb driver, through a real adb server, to the stand-in phone."""
+
+from contextlib import contextmanager
+
+from devices.adb.source import AdbSource
+from devices.device import Platform
+from tests.rig.android.phone import StandInPhone
+
+PLATFORM = Platform.ANDROID
+
+
+@contextmanager
+def connect(handset):
+    with StandInPhone(handset) as phone, driving(phone) as device:
+        yield device
+
+
+@contextmanager
+def driving(phone, timeout=60):
+    [device] = [found for found in AdbSource(phone.server.settings, timeout).scan() if found.info.id == phone.serial]
+    try:
+        yield device
+    finally:
+        device.release()
