@@ -9,6 +9,7 @@ agent:
   allow_judged: true # false refuses checks that rest on a model's opinion of a screenshot
   check_timeout: 5.0 # seconds that a check, or the search for an element, keeps looking
   device_timeout: 30.0 # seconds that one call to a device may take
+  cost_limit_usd: null # what the model calls of a run may cost
 
 executors: # docs/models.md explains each key, and how to add a model
   Opus47:
@@ -59,3 +60,18 @@ devices:
   adb: {host: 127.0.0.1, port: 5037} # null turns adb off
   wda: []
   appium: []
+
+runs:
+  retries: 0 # further attempts for a run that does not pass
+  time_limit: 3600 # seconds that a run may take once it has a device; null for no limit
+  keep_days: 90 # older runs are deleted; null keeps them
+  keep_runs: 10000 # so are all but this many newest
+
+server:
+  host: 127.0.0.1 # any other address needs a token
+  port: 8080
+  allowed_hosts: [localhost, 127.0.0.1, "[::1]"]
+  allowed_origins: [] # the pages of other origins that may use the API
+
+data_dir: null # history and recordings; null is the user's data folder
+token: null # the access token; set it as MOBILETESTER_TOKEN
