@@ -1,0 +1,163 @@
+"""YAML and JSON as plain data that remembers its lines, with each scalar the text that was typed."""
+
+import json
+import re
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+
+import yaml
+
+from mobiletester.cases.case import CaseError
+from mobiletester.cases.source import error_at
+
+Trail = tuple[str | int, ...]
+"""The keys and indexes that lead to a value."""
+
+_QUOTE_IT = "put the whole text in 'single quotes'"
+# What a step can be taken for that means shared steps, and the guesses at it that must not pass for a step's text.
+_USE_KEYS = ("use", "with", "uses", "include")
+_ALIAS_ALLOWANCE = 2_000_000
+_NODE_COST = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    name: str
+    data: object
+    root: yaml.Node | None
+
+    def error(self, at: Trail, cause: object) -> CaseError:
+        """An error on the line of that value, or of the nearest one around it."""
+        node = self.root
+        for key in at:
+            if isinstance(node, yaml.MappingNode):
+                node = next((value for name, value in node.value if name.value == key), node)
+            elif isinstance(node, yaml.SequenceNode) and isinstance(key, int) and key < len(node.value):
+                node = node.value[key]
+        return error_at(self.name, node.start_mark.line + 1 if node else None, cause)
+
+
+def read_yaml(name: str, text: str) -> list[Document]:
+    try:
+        roots = list(yaml.compose_all(text, yaml.SafeLoader))
+        reader = _NodeReader(name, text)
+        documents = [Document(name, reader.read(root, ()), root) for root in roots]
+    except yaml.MarkedYAMLError as error:
+        raise _syntax_error(name, text, error) from None
+    except yaml.reader.ReaderError as error:
+        line = text.count("\n", 0, error.position) + 1
+        raise error_at(name, line, f"YAML does not allow the character U+{error.character:04X}. Remove it") from None
+    except CaseError:
+        raise
+    except (ValueError, OverflowError):
+        raise error_at(name, None, f"A \\U escape names no character. To keep the backslash, {_QUOTE_IT}") from None
+    except RecursionError:
+        raise error_at(name, None, "It is nested too deeply, or an alias holds itself. Flatten it") from None
+    return [document for document in documents if document.data]
+
+
+def read_json(name: str, text: str) -> list[Document]:
+    def once_each(pairs: list[tuple[str, object]]) -> dict[str, object]:
+        for key, count in Counter(key for key, _ in pairs).items():
+            if count > 1:
+                raise ValueError(f"{key!r} is given twice in one object. Remove one")
+        return dict(pairs)
+
+    try:
+        data = json.loads(text, parse_float=str, object_pairs_hook=once_each)
+    except json.JSONDecodeError as error:
+        cause = f"This is not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
+        raise error_at(name, error.lineno, f"{cause}. JSON takes no comments and no comma after a last item") from None
+    except ValueError as error:
+        raise error_at(name, None, error) from None
+    except RecursionError:
+        raise error_at(name, None, "It is nested too deeply. Flatten it") from None
+    root = None
+    # Python's JSON parser keeps no lines. YAML's does, and takes nearly all JSON.
+    with suppress(yaml.YAMLError, RecursionError):
+        root = yaml.compose(text.replace("\t", " "), yaml.SafeLoader)
+    return [Document(name, data, root)]
+
+
+def _syntax_error(name: str, text: str, error: yaml.MarkedYAMLError) -> CaseError:
+    # An open quote or a missing colon shows only further on, so the line at fault is where the scanning began.
+    began = error.context_mark if (error.context or "").startswith("while scanning") else None
+    mark = began or error.problem_mark
+    line = mark.line + 1 if mark else None
+    cure = f"Check the indentation; and where a text starts with a quote or a sign, or holds ': ', {_QUOTE_IT}"
+    if mark and text[mark.index : mark.index + 1] == "\t":
+        cure = "Use spaces in place of tabs"
+    return error_at(name, line, f"This is not valid YAML: {error.problem or error.context}. {cure}")
+
+
+class _NodeReader:
+    def __init__(self, name: str, text: str) -> None:
+        self._name, self._text = name, text
+        self._budget = _ALIAS_ALLOWANCE + _NODE_COST * len(text)
+
+    def read(self, node: yaml.Node, at: Trail) -> object:
+        self._budget -= _NODE_COST + (len(node.value) if isinstance(node, yaml.ScalarNode) else 0)
+        if self._budget < 0:
+            raise self._error(node, "Its aliases expand to too much text. Use shared steps in their place")
+        if isinstance(node, yaml.ScalarNode):
+            return self._scalar(node, at)
+        if isinstance(node, yaml.SequenceNode):
+            return [self.read(item, (*at, index)) for index, item in enumerate(node.value)]
+        if _is_step(at) and (step := self._step_with_colon(node, at)):
+            self._budget -= len(step)
+            return step
+        return self._mapping(node, at)
+
+    def _mapping(self, node: yaml.Node, at: Trail) -> dict[str, object]:
+        own: dict[str, object] = {}
+        for key, value in node.value:
+            if not isinstance(key, yaml.ScalarNode):
+                raise self._error(key, f"A key must be text. If this is no key, {_QUOTE_IT}")
+            if key.value in own:
+                raise self._error(key, f"{key.value} is given twice. Remove one, or put a line of --- between cases")
+            own[key.value] = self.read(value, at if key.value == "<<" else (*at, key.value))
+        merged = own.pop("<<", [])
+        for inherited in merged if isinstance(merged, list) else [merged]:
+            if not isinstance(inherited, dict):
+                raise self._error(node, "<< takes the alias of an object, or a list of them")
+            own = inherited | own
+        return own
+
+    def _scalar(self, node: yaml.ScalarNode, at: Trail) -> str | None:
+        typed = self._text[node.start_mark.index : node.end_mark.index]
+        if re.match(r"!(?!!\w+\s)|&\S*\Z", typed):
+            raise self._error(node, f"YAML takes {typed[0]} at the start of a text for a command, so {_QUOTE_IT}")
+        if node.style:
+            return str(node.value)
+        is_value = at[-2:-1] in (("variables",), ("with",))
+        if is_value or _is_step(at) or at[-1:] in (("goal",), ("name",)):
+            self._refuse_false_comment(node, node.value)
+        return None if node.value in ("~", "null") and not is_value else str(node.value)
+
+    def _step_with_colon(self, node: yaml.Node, at: Trail) -> str | None:
+        """YAML takes `- Verify "Total: 5" is shown` for an object. Its author means the line as it stands."""
+        if len(node.value) != 1 or self._text[node.start_mark.index] == "{":
+            return None
+        key, value = node.value[0]
+        if key.value in _USE_KEYS or not (isinstance(key, yaml.ScalarNode) and isinstance(value, yaml.ScalarNode)):
+            return None
+        if value.style in ("|", ">") or value.start_mark.index < key.end_mark.index:
+            return f"{key.value}: {value.value}"
+        step = re.sub(r"\n\s*", " ", self._text[key.start_mark.index : value.end_mark.index])
+        self._refuse_false_comment(value, step)
+        return step
+
+    def _refuse_false_comment(self, node: yaml.Node, kept: str) -> None:
+        """`Verify Order #12 is shown` would check less than it says, and pass."""
+        after = re.compile(r" +#(\S?)").match(self._text, node.end_mark.index)
+        if after and (after[1] or kept.count('"') % 2 or kept.count("“") > kept.count("”")):
+            cause = "YAML would drop the # and what follows it"
+            raise self._error(node, f"{cause}. To keep it, {_QUOTE_IT}; for a comment, put a space after the #")
+
+    def _error(self, node: yaml.Node, cause: str) -> CaseError:
+        return error_at(self._name, node.start_mark.line + 1, cause)
+
+
+def _is_step(at: Trail) -> bool:
+    return bool(at) and isinstance(at[-1], int) and (at[-2:-1] == ("steps",) or at[-3:-2] == ("shared",))

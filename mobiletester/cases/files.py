@@ -1,0 +1,140 @@
+"""Case files on disk and in uploads: reading YAML, JSON and Gherkin, and writing YAML."""
+
+import os
+import re
+import sys
+import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import count
+from pathlib import Path, PurePath
+
+import yaml
+
+from mobiletester.cases.case import Case, CaseError
+from mobiletester.cases.document import Document, read_json, read_yaml
+from mobiletester.cases.feature import read_feature
+from mobiletester.cases.source import collect, decode, error_at
+from mobiletester.cases.suite import Include, Suite
+
+_DOCUMENT_READERS = {".yaml": read_yaml, ".yml": read_yaml, ".json": read_json}
+_SUFFIXES = (*_DOCUMENT_READERS, ".feature")
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
+_MAX_STEM = 50  # At four bytes a character, this is within the 255 that file systems allow.
+
+
+def read_cases(paths: Sequence[Path], *, package: str | None = None) -> list[Case]:
+    """The cases of these files and folders, in order. `package` is for the cases that name no app.
+
+    The `CaseError` has a line for each faulty file.
+    """
+    cases, faults = [], []
+    for path in {os.path.realpath(file): file for given in paths for file in _files(given)}.values():
+        try:
+            cases += _parse(str(path), _read(path), package, _include_from_disk)
+        except CaseError as error:
+            faults.append(str(error))
+    if faults:
+        raise CaseError("\n".join(faults))
+    if not cases:
+        raise CaseError(f"No cases in {', '.join(map(str, paths))}. Case files end in {', '.join(_SUFFIXES)}")
+    return cases
+
+
+def parse_cases(name: str, content: bytes, *, package: str | None = None) -> list[Case]:
+    """The cases of an upload, whose `name` gives only its format. Nothing is read from disk."""
+    if not (cases := _parse(name, content, package, _refuse_include)):
+        raise error_at(name, None, "It holds no case. A case has a goal, a packageName and steps")
+    return cases
+
+
+def case_to_yaml(case: Case) -> str:
+    data = case.model_dump(mode="json", exclude_defaults=True)
+    keys = sorted(data, key=lambda key: {"name": -1, "steps": 1}.get(key, 0))
+    return yaml.dump(
+        {key: data[key] for key in keys}, None, _Dumper, allow_unicode=True, sort_keys=False, width=sys.maxsize
+    )
+
+
+def write_cases(cases: Sequence[Case], folder: Path) -> list[Path]:
+    """One YAML file a case, named after it. A name that other content has gets a number, and nothing is replaced."""
+    written: dict[Path, None] = {}
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for case in cases:
+            content, stem = case_to_yaml(case).encode(), _stem(case.title)
+            paths = (folder / f"{stem}{f'-{number}' if number > 1 else ''}.yaml" for number in count(1))
+            written[next(path for path in paths if path not in written and _claim(path, content))] = None
+    except OSError as error:
+        raise CaseError(f"Cannot write to {folder}: {error.strerror}. Choose another folder") from None
+    return list(written)
+
+
+def _parse(name: str, content: bytes, package: str | None, include: Include) -> list[Case]:
+    if PurePath(name).suffix.lower() == ".feature":
+        cases = collect(name, read_feature(name, decode(name, content), package))
+        if not cases:
+            raise error_at(name, None, "It holds no scenario. Write one or remove the file")
+        return cases
+    documents = _documents(name, content)
+    if not any(document.data for document in documents):
+        raise error_at(name, None, "It is empty. A case has a goal, a packageName and steps")
+    return collect(name, Suite(package, include).cases(documents))
+
+
+def _documents(name: str, content: bytes) -> list[Document]:
+    if not (reader := _DOCUMENT_READERS.get(PurePath(name).suffix.lower())):
+        cure = "For a CSV or XLSX export, use `mobiletester import`"
+        raise error_at(name, None, f"A case file's name ends in {', '.join(_SUFFIXES)}. {cure}")
+    return reader(name, decode(name, content))
+
+
+def _files(path: Path) -> Iterator[Path]:
+    if not os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on a name that is too long.
+        yield path
+        return
+    for file in sorted(path.rglob("*")):
+        is_hidden = any(part.startswith(".") for part in file.relative_to(path).parts)
+        if file.suffix.lower() in _SUFFIXES and not is_hidden and not file.is_dir():
+            yield file
+
+
+def _read(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except (OSError, ValueError) as error:
+        raise error_at(str(path), None, f"{getattr(error, 'strerror', error)}. Check the path") from None
+
+
+def _include_from_disk(document: Document, relative: str) -> list[Document]:
+    # One spelling for each file, or a circle of includes through ".." would never be seen to close.
+    path = Path(os.path.normpath(Path(document.name).parent / relative))
+    return _documents(str(path), _read(path))
+
+
+def _refuse_include(document: Document, relative: str) -> list[Document]:
+    raise CaseError(f"An upload cannot include {relative}. Put its shared steps in this file")
+
+
+def _stem(title: str) -> str:
+    kept = "".join(character if unicodedata.category(character)[0] in "LMN" else " " for character in title.casefold())
+    stem = "-".join(unicodedata.normalize("NFC", kept).split())[:_MAX_STEM].strip("-")
+    return f"case-{stem}" if _WINDOWS_DEVICE.fullmatch(stem) else stem or "case"
+
+
+def _claim(path: Path, content: bytes) -> bool:
+    """Whether the file now has this content, which it may have had already."""
+    try:
+        with path.open("xb") as file:
+            file.write(content)
+    except FileExistsError:
+        return path.is_file() and path.read_bytes() == content
+    return True
+
+
+class _Dumper(yaml.SafeDumper):
+    def represent_scalar(self, tag: str, value: str, style: str | None = None) -> yaml.ScalarNode:
+        # In any other style a line break takes several lines, and the rarer ones do not come back as they were.
+        return super().represent_scalar(tag, value, style if value.isprintable() else '"')
+
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, indentless=False)

@@ -1,0 +1,62 @@
+"""The one table of column names. To read another tool's export, add its names here."""
+
+import re
+from collections.abc import Sequence
+from enum import Enum
+
+
+class Role(Enum):
+    """What a column holds, and the names that it goes by, the most telling first."""
+
+    ID = "v2.id, TCID, Test Case ID, Test ID, Case ID, TC, Issue Id, Issue Key, Key, Test Case Identifier, ID"
+    TITLE = (
+        "Title, Test Summary, Test Case Title, Test Case Name, Test Title, Test Name, Name, Summary, Test Case, "
+        "Scenario, Test Scenario, Test Case Description"
+    )
+    FOLDER = "Section, Folder, Test Repository Path, Test Repository Folder, Suite, Module"
+    TAGS = "Tags, Tag, Labels, Label"
+    PRECONDITION = "Preconditions, Precondition, Prerequisites, Prerequisite"
+    POSTCONDITION = "Postconditions, Postcondition"
+    ISSUE_TYPE = "Issue Type, Work Item Type"
+    IS_FOLDER = "suite_without_cases"
+    NUMBER = "Step No, Step Number, Step ID"
+    ACTION = (
+        "Steps (Step), Test Script (Step-by-Step) - Step, steps_actions, Action, Step Action, Step Description, "
+        "Test Step, Step"
+    )
+    SCRIPT = (
+        "Steps, Test Steps, Actions, Steps to Reproduce, Steps to Execute, Procedure, Test Script (Plain Text), "
+        "Unstructured Definition"
+    )
+    """All the steps in one cell, so a line is a step."""
+    GHERKIN = "Test Script (BDD), Gherkin Definition, Gherkin, Cucumber Scenario, BDD Scenario"
+    DATA = "Test Script (Step-by-Step) - Test Data, steps_data, Test Data, Step Data, Data, Input Data, Input"
+    STEP_RESULT = (
+        "Steps (Expected Result), Test Script (Step-by-Step) - Expected Result, steps_result, Step Expected Result, "
+        "Step Expected, Step Result"
+    )
+    RESULT = "Expected Result, Expected Results, Expected, Expected Outcome, Expected Behavior, Expected Behaviour"
+    BARE_RESULT = "Result"
+    """The expected result in Xray. Beside a column that says "expected", it is the verdict of some past run."""
+
+
+STEP_ROLES = (Role.ACTION, Role.SCRIPT, Role.GHERKIN)
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+_NAMES = {_plain(name): role for role in Role for name in role.value.split(", ")}
+
+
+def find_columns(header: Sequence[str]) -> dict[Role, list[int]]:
+    """The columns of each role, or nothing when this row is no header."""
+    names = [_plain(cell) for cell in header]
+    columns: dict[Role, list[int]] = {}
+    for name in filter(names.__contains__, _NAMES):
+        columns.setdefault(_NAMES[name], []).extend(index for index, own in enumerate(names) if own == name)
+    bare_results = columns.pop(Role.BARE_RESULT, None)
+    if bare_results and not columns.keys() & {Role.STEP_RESULT, Role.RESULT}:
+        columns[Role.RESULT] = bare_results
+    return columns if len(columns) > 1 and columns.keys() & STEP_ROLES else {}
