@@ -9,6 +9,7 @@ agent:
   allow_judged: true # false refuses checks that rest on a model's opinion of a screenshot
   check_timeout: 5.0 # seconds that a check, or the search for an element, keeps looking
   device_timeout: 30.0 # seconds that one call to a device may take
+  screenshots: true # false keeps no pictures as evidence
   cost_limit_usd: null # what the model calls of a run may cost
 
 executors: # docs/models.md explains each key, and how to add a model

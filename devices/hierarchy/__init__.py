@@ -49,4 +49,4 @@ def _script_error(elements: list[Element]) -> str | None:
     if not (is_red_box or (labels & _ERROR_SCREEN_HEADS and labels >= {"Dismiss", "Minimize"})):
         return None
     texts = [element.label for element in shown if element.label and not element.id.startswith(_ERROR_SCREEN_IDS)]
-    return " ".join(texts[:3]) or "no message"
+    return ": ".join(texts[:2]) or "no message"

@@ -40,6 +40,8 @@ def _drop_repeated_label(node: Node) -> None:
         _absorb(node, echo)
     elif echo or (len(labelled) > 1 and _words(node.label) <= _words(" ".join(other.label for other in labelled))):
         node.label = ""
+        if echo and not echo.id and echo.bounds == node.bounds:  # React Native puts a testID on a wrapper.
+            node.id, echo.id = "", node.id
         if echo and node.role is Role.DIALOG and echo.role is Role.TEXT:
             echo.role = Role.TITLE
         if any(other.label == node.value for other in labelled):

@@ -55,7 +55,7 @@ def _node(tag: Tag, *, parent: str, keyboard: Bounds | None) -> Node:
     node = Node(
         role=role,
         bounds=_bounds(tag),
-        label="" if kind in ("Application", "Window") else readable(label),
+        label="" if kind in ("Application", "Window", "TabBar", "Toolbar") else readable(label),
         # Without an identifier, the name repeats the label.
         id=attributes.get("identifier", name if name != label and kind != "Application" else ""),
         hidden=attributes.get("visible") == "false",

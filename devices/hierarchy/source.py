@@ -14,7 +14,7 @@ MAX_BYTES = 20_000_000
 MAX_DEPTH = 250
 
 _STATUS_LINE = re.compile(rb"UI hier\w+ dumped to: [^\s<]*\s*")
-# Android writes an emoji as the references of its two UTF-16 halves, and control characters as they come. XML allows neither.
+# Android writes an emoji as references to its two UTF-16 halves, and control characters as they come. Neither is XML.
 _REFERENCES = re.compile(rb"(?:&#(?:5[5-7]\d{3}|[0-8]|1[124-9]|2\d|3[01]);)+")
 _JSON_NAMES = {
     "rawIdentifier": "identifier",

@@ -27,4 +27,5 @@ class AgentOptions(BaseModel):
     allow_judged: bool
     check_timeout: float = Field(gt=0)
     device_timeout: float = Field(gt=0)
+    screenshots: bool = True
     cost_limit_usd: float | None = Field(default=None, gt=0)

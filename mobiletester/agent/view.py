@@ -2,7 +2,6 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable
 
 from devices import Element, Obstacle, Role, Screen
 
@@ -13,14 +12,12 @@ UNREADABLE = "(the screen has no readable text)"
 _SILENT_ROLES = (Role.TEXT, Role.GROUP)
 
 
-def render_view(
-    screen: Screen, *, redact: Callable[[str], str] = str, limit: int | None = None, about: str = ""
-) -> str:
-    """Over `limit` characters, the lines that share no word with `about` go first, from the bottom up."""
+def render_view(screen: Screen, *, limit: int | None = None, about: str = "") -> str:
+    """Over `limit` bytes, the lines that share no word with `about` go first, from the bottom up."""
     listed = listed_elements(screen)
-    twins = Counter(element.label for element in listed)
+    twins = Counter(element.label for element in listed if element.tappable)
     lines = [
-        f"#{number} {_describe(element, screen, twins[element.label] > 1, redact)}"
+        f"#{number} {_describe(element, screen, twins[element.label] > 1)}"
         for number, element in enumerate(listed, start=1)
     ]
     if limit is not None:
@@ -51,16 +48,16 @@ def _is_listed(element: Element, holds_labels: bool) -> bool:
     return element.role is Role.FIELD or (element.tappable and not (holds_labels and element.role is Role.GROUP))
 
 
-def _describe(element: Element, screen: Screen, has_twin: bool, redact: Callable[[str], str]) -> str:
+def _describe(element: Element, screen: Screen, has_twin: bool) -> str:
     words = [] if element.role in _SILENT_ROLES and element.label else [element.role.value]
     if element.label:
-        words.append(quote(redact(element.label)))
+        words.append(quote(element.label))
     if element.detail:
-        words.append(f"({quote(redact(element.detail), LONGEST_LABEL // 2)})")
+        words.append(f"({quote(element.detail, LONGEST_LABEL // 2)})")
     if element.value:
-        words.append("filled" if element.password else f"= {quote(redact(element.value))}")
+        words.append("filled" if element.password else f"= {quote(element.value)}")
     if element.id and not element.label and element.role is not Role.LIST:
-        words.append(f"id={quote(redact(element.id), LONGEST_LABEL // 2)}")
+        words.append(f"id={quote(element.id, LONGEST_LABEL // 2)}")
 
     states = {
         "on": element.checked is True,
@@ -79,7 +76,7 @@ def _describe(element: Element, screen: Screen, has_twin: bool, redact: Callable
 
 
 def _fit(lines: list[str], limit: int, about: str) -> list[str]:
-    if sum(len(line) + 1 for line in lines) <= limit:
+    if sum(len(line.encode()) + 1 for line in lines) <= limit:
         return lines
     wanted = [word for word in about.casefold().split() if len(word) > 2]
     wanted = [word.strip("\"'.,") for word in wanted[:50]]
@@ -89,7 +86,7 @@ def _fit(lines: list[str], limit: int, about: str) -> list[str]:
 
     kept, room = [], limit - 60
     for position in sorted(range(len(lines)), key=worth):
-        room -= len(lines[position]) + 1
+        room -= len(lines[position].encode()) + 1
         if room < 0:
             break
         kept.append(position)

@@ -1,0 +1,1 @@
+"""Looking at the phone and touching it."""

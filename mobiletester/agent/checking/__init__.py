@@ -1,0 +1,1 @@
+"""Testing expectations against the screen."""

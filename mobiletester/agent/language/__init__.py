@@ -1,0 +1,1 @@
+"""Reading text: the words of a step, and the labels of an app."""

@@ -1,0 +1,101 @@
+"""When two texts say the same, and when one says the other."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable
+from decimal import Decimal
+from functools import lru_cache
+
+NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+
+_PLAIN = str.maketrans("‘’‚“”„‐‑–—−", "'''\"\"\"-----", "\u00ad\ufe0f")
+# Scripts that put no space between words have no word boundaries to honour.
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
+_LETTER = re.compile(rf"[^\W{_UNSPACED}]")
+_NEGATED = re.compile(r"(?:\b(?:not|no|never|cannot|non|unable to|failed to)|n't)[ -](?:\w+ ){0,2}$")
+_FILLER = re.compile(
+    "the|and|that|this|with|for|from|has|have|are|was|not|should|can|see|shown|show|visible|displayed|appear|verify|"
+    "check|ensure|make|sure|then|when|given|user|screen|page|button|text|field|tab|there|its|into|onto|"
+)
+
+
+@lru_cache(maxsize=8192)
+def plain(text: str) -> str:
+    """Without what only typography or letter case adds. Buttons are often drawn in capitals."""
+    text = unicodedata.normalize("NFKC", text).translate(_PLAIN).casefold()
+    return re.sub(r"(?<=\d)[.,]00(?![\d.,]\d|\d)", "", " ".join(text.split()))
+
+
+def same(one: str, other: str) -> bool:
+    """Whether two labels are the same, whatever colon, star or dots follow them."""
+    return (plain(one).rstrip(" :*.!") or plain(one)) == (plain(other).rstrip(" :*.!") or plain(other))
+
+
+def mentions(text: str, phrase: str) -> bool:
+    """Whether the phrase is in the text as whole words and whole numbers: "1 item" is not in "11 items"."""
+    return bool(_starts(plain(text), plain(phrase)))
+
+
+def says(text: str, phrase: str) -> bool:
+    """Whether the text mentions the phrase and does not deny it: "Not saved" does not say "Saved"."""
+    lines = [plain(line) for line in text.splitlines()] if "\n" not in phrase else []
+    for line in [line for line in lines if mentions(line, phrase)] or [plain(text)]:
+        if any(not _NEGATED.search(line[max(0, start - 60) : start]) for start in _starts(line, plain(phrase))):
+            return True
+    return False
+
+
+def _starts(text: str, phrase: str) -> list[int]:
+    if not phrase or phrase not in text:
+        return []
+    before = r"(?<![^\W%s])" % _UNSPACED if _LETTER.match(phrase[0]) else ""  # noqa: UP031
+    after = r"(?![^\W%s]|'t\b)" % _UNSPACED if _LETTER.match(phrase[-1]) else ""  # noqa: UP031
+    if NUMBER.search(phrase[:2]):
+        # Neither the tail of a longer number, nor one of the other sign.
+        before += r"(?<!\d[.,:])(?<!^-)(?<![ (:]-)(?<!-[$€£])"
+    if phrase[-1].isdigit():
+        after += r"(?![.,:]\d)"
+    return [match.start() for match in re.finditer(before + re.escape(phrase) + after, text)]
+
+
+def parts(label: str) -> list[str]:
+    """The labels that a toolkit joined into this one."""
+    return [part for part in re.split(r", |\n", label) if part]
+
+
+def masked(text: str) -> str:
+    """The text with its numbers taken out, which is what stays the same when a total or a clock changes."""
+    return NUMBER.sub("#", text)
+
+
+def id_words(identifier: str) -> str:
+    """`loginButton` and `login_button` as `login button`."""
+    return re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", identifier).casefold().strip()
+
+
+def stems(text: str) -> set[str]:
+    """The telling words of a text, cut so that "orders" meets "order" and "confirmed" meets "confirmation"."""
+    words = re.findall(rf"(?=([{_UNSPACED}]{{2}}))", plain(text))
+    words += re.findall(rf"[^\W_{_UNSPACED}]{{3,}}|\d+", plain(text).replace("log in", "login"))
+    return {re.sub(r"(?<=...)(ing|ed|es|s|e)$", "", word)[:6] for word in words if not _FILLER.fullmatch(word)}
+
+
+def amount(text: str) -> Decimal | None:
+    """The number that a text is about: the one with a currency sign, else the last."""
+    text = unicodedata.normalize("NFKC", text).translate(_PLAIN)
+    found = list(NUMBER.finditer(text))
+    priced = [match for match in found if re.search("[$€£¥₹]", text[max(0, match.start() - 2) : match.end() + 2])]
+    if not found:
+        return None
+    match = priced[0] if priced else found[-1]
+    *whole, last = re.split("[.,]", match[0])
+    is_decimal = bool(whole) and (len(last) != 3 or whole == ["0"])
+    number = Decimal(f"{''.join(whole)}.{last}" if is_decimal else "".join([*whole, last]))
+    return -number if re.search(r"(?<!\w)-[$€£¥₹]?$", text[: match.start()]) else number
+
+
+def nearest(wanted: str, texts: Iterable[str]) -> str | None:
+    by_plain = {plain(text)[:200]: text for text in texts if text}
+    close = difflib.get_close_matches(plain(wanted)[:200], by_plain, n=1, cutoff=0.5)
+    return by_plain[close[0]] if close else None

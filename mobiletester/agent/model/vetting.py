@@ -1,0 +1,127 @@
+"""Testing a model's actions against the step, before any of them reaches the phone."""
+
+import re
+from collections.abc import Sequence
+
+from devices import Element, Screen
+from mobiletester.agent.checking.checks import merged_hint
+from mobiletester.agent.errors import ObjectionError, StepFailedError
+from mobiletester.agent.language.matching import NUMBER, mentions, parts, same
+from mobiletester.agent.language.wording import QUOTED, Clause, Kind, inner
+from mobiletester.agent.model.grounding import locator_texts, require_survival
+from mobiletester.agent.plans.actions import Action, OpenLink, Remember, Tap, Toggle, Type, Wait
+from mobiletester.agent.plans.locator import Locator, find
+from mobiletester.agent.view import quote
+
+_ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
+_ORDINAL = re.compile(rf"\b(?:({'|'.join(_ORDINALS)})|(\d{{1,3}})(?:st|nd|rd|th)) ", re.IGNORECASE)
+_VARYING = re.compile(
+    rf"\b(?:{'|'.join(_ORDINALS)}|\d+(?:st|nd|rd|th)|last|top|any|random\w*|available|free|cheapest|dearest|priciest|"
+    r"most|least|(?:low|high|new|old|lat|earli|near|clos|bigg|small|larg)est|today|tomorrow|yesterday|tonight|"
+    r"next (?:week|month|year|\w+day)|unique)\b",
+    re.IGNORECASE,
+)
+_DATED = re.compile(r"\b(?:today|tomorrow|yesterday|tonight|current (?:date|time|month|year))\b", re.IGNORECASE)
+_PLACE = re.compile(
+    r"\b(?:in|under|beside|near|next to|of|for|from|below|above|on the|within)(?: the)? $", re.IGNORECASE
+)
+_ABOUT_PROMPTS = re.compile(
+    r"allow|den(?:y|ies)|grant|permi|prompt|dialog|alert|pop.?up|access|refuse|decline", re.IGNORECASE
+)
+_DISMISSAL = re.compile(
+    r"(?:maybe |remind me )?later|not now|no,? thanks?(?: you)?|skip|close|dismiss|got it|ok(?:ay)?|[x×✕]", re.IGNORECASE
+)
+_DISMISSES = re.compile(r"\b(?:clos|dismiss|skip|confirm|accept|acknowledg|declin|cancel)", re.IGNORECASE)
+_TROUBLE = re.compile(r"\b(?:error|fail(?:ed|ure)|wrong|sorry|unable|could ?n[o'’]t|problem)\b", re.IGNORECASE)
+_ROLE_WORDS = ("tab", "button", "link", "selected", "switch", "checkbox", "heading")
+
+
+def vet(planned: Sequence[Action], clause: Clause, screen: Screen) -> None:
+    """Rules for every answer. The actions' placeholders are filled, as are the clause's."""
+    for action in planned:
+        if isinstance(action, OpenLink) and action.text not in clause.text:
+            raise ObjectionError("a link may be opened only when the step gives it")
+    if planned and isinstance(first := planned[0], Tap | Toggle) and len(found := find(first.target, screen)) == 1:
+        _vet_merged(found[0], clause)
+        _vet_ordinal(found[0], clause, screen)
+        label = found[0].label
+        is_asked = mentions(clause.text, label) or _ABOUT_PROMPTS.search(clause.text)
+        if screen.system_dialog and found[0].shown and not is_asked:
+            raise StepFailedError(f"a system dialog is in the way, and the step does not ask for {quote(label)}")
+        trouble = next((element.label for element in screen.shown if _TROUBLE.search(element.label)), "")
+        if trouble and is_aside(first, clause) and not (is_asked or _TROUBLE.search(clause.text)):
+            raise StepFailedError(f"the app says {quote(trouble)}, and the step does not ask to dismiss that")
+
+
+def is_aside(action: Action, clause: Clause) -> bool:
+    """Whether it only waves away something that the step knows nothing of, such as a plea for a rating."""
+    if not isinstance(action, Tap) or not _DISMISSAL.fullmatch(action.target.label):
+        return False
+    return not (mentions(clause.text, action.target.label) or _DISMISSES.search(clause.outline))
+
+
+def vet_whole(actions: Sequence[Action], clause: Clause, screen: Screen, literal: Action | None) -> None:
+    """Rules for all the actions of a clause that has no expectations to prove it by."""
+    if not clause.conditional:
+        certain = [action for action in actions if not action.only_if]
+        is_idle = all(isinstance(action, Wait | Remember) for action in certain)
+        asks_for_input = re.match(
+            r"tap|click|press|type|enter|select|choose|fill|scroll|swipe", clause.order, re.IGNORECASE
+        )
+        if not certain or (is_idle and asks_for_input):
+            raise ObjectionError("it does nothing that the step asks for")
+    if literal and not any(_is_same(action, literal, screen) for action in actions):
+        raise ObjectionError(f"the step's own words ask for something else: {literal}")
+    # Quotes that say where to look need only be on the screen. A condition's other branches are not taken.
+    places = [inner(match) for match in QUOTED.finditer(clause.text) if _PLACE.search(clause.text[: match.start()])]
+    context = [text for text in places if any(mentions(element.label, text) for element in screen.shown)]
+    if not clause.conditional:
+        require_survival(clause, texts_of(actions), context=context)
+    elif clause.quotes and not any(mentions(text, quoted) for quoted in clause.quotes for text in texts_of(actions)):
+        raise ObjectionError(f"it leaves out the step's {quote(clause.quotes[0])}")
+
+
+def texts_of(actions: Sequence[Action]) -> list[str]:
+    """What the actions name, type and count."""
+    texts = [text for action in actions for text in (*locator_texts(action.target), action.only_if, str(action))]
+    return texts + [action.text for action in actions if isinstance(action, Type | OpenLink)]
+
+
+def depends_on_data(clause: Clause, actions: Sequence[Action]) -> bool:
+    """Whether the step leaves a choice to the day's data. In `Tap Second class` the word is just a label."""
+    if clause.kind is Kind.CHECK:
+        return bool(_DATED.search(clause.outline))
+    labels = [action.target.label for action in actions if action.target]
+    words = [match[0] for match in _VARYING.finditer(clause.outline)]
+    return any(not any(mentions(label, word) for label in labels) or _DATED.match(word) for word in words)
+
+
+def _vet_merged(element: Element, clause: Clause) -> None:
+    first, *others = parts(element.label) or [""]
+    for part in [] if mentions(clause.text, element.label) else others:
+        is_name = not NUMBER.search(part) and part.lower() not in _ROLE_WORDS
+        # In `Tap Milk` the row is meant. In `Tap Remove next to Milk` it is not.
+        position = clause.text.lower().find(part.lower())
+        if is_name and mentions(clause.text, part) and not 0 <= clause.text.lower().find(first.lower()) < position:
+            raise StepFailedError(merged_hint(part, element))
+
+
+def _vet_ordinal(element: Element, clause: Clause, screen: Screen) -> None:
+    for match in _ORDINAL.finditer(clause.outline):
+        named = clause.text[match.end() :].lstrip("\"“'‘")
+        if element.label and same(named[: len(element.label)], element.label):
+            wanted = int(match[2]) if match[2] else _ORDINALS.index(match[1].lower()) + 1
+            twins = find(Locator(role=element.role, label=element.label), screen)
+            twins.sort(key=lambda twin: (twin.bounds.top, twin.bounds.left))
+            if not 0 < wanted <= len(twins):
+                raise StepFailedError(f"there is no {match[0]}{quote(element.label)}: the screen has {len(twins)}")
+            if twins[wanted - 1] is not element:
+                raise ObjectionError(f"that is not the {match[0]}{quote(element.label)}")
+
+
+def _is_same(action: Action, literal: Action, screen: Screen) -> bool:
+    if isinstance(literal, Tap) and isinstance(action, Tap | Toggle):
+        return find(action.target, screen) == find(literal.target, screen)
+    if isinstance(literal, Type) and isinstance(action, Type):
+        return action.text == literal.text and find(action.target, screen) == find(literal.target, screen)
+    return not isinstance(literal, Tap | Type)

@@ -1,0 +1,1 @@
+"""What to do and what to expect, as data. This is what a recording holds."""

@@ -1,0 +1,174 @@
+"""Describing an element so that it can be found again: by label, id, role and neighbours, never by place."""
+
+from collections.abc import Callable, Sequence
+
+from pydantic import Field
+
+from devices import Bounds, Element, Obstacle, Role, Screen
+from mobiletester.agent.language.matching import id_words, masked, mentions, parts, same
+from mobiletester.agent.view import quote
+from mobiletester.value import Value
+
+# A redesign may swap one of a family for another. A button that has become a title is another element.
+_FAMILIES = (
+    {Role.BUTTON, Role.LINK, Role.TAB},
+    {Role.SWITCH, Role.CHECKBOX, Role.RADIO},
+    {Role.TEXT, Role.TITLE, Role.TOAST},
+)
+_ROW_HEIGHT = 0.15  # of the screen: nothing further away than this is a neighbour
+_MAX_NEIGHBOURS = 8
+
+
+class Locator(Value):
+    """With a label alone, it is a name from a step or a model, which may also be an id."""
+
+    role: Role | None = None
+    label: str = ""
+    id: str = ""
+    like: str = ""
+    """The label with `#` for its numbers, for an element whose numbers are the thing to check."""
+    near: tuple[str, ...] = ()
+    in_list: bool = False
+    """Whether it is worth scrolling for."""
+    spot: Bounds | None = Field(default=None, exclude=True)
+    """Where it is, when nothing else tells it from its twins. That holds for this run only."""
+
+    def __str__(self) -> str:
+        name = (
+            quote(self.label or self.like)
+            if self.label or self.like
+            else f"with id {quote(self.id)}"
+            if self.id
+            else ""
+        )
+        near = f"near {' and '.join(map(quote, self.near))}" if self.near else ""
+        return " ".join(filter(None, (self.role, name, near)))
+
+    def reworded(self, change: Callable[[str], str]) -> "Locator":
+        words = {"label": change(self.label), "like": change(self.like), "near": tuple(map(change, self.near))}
+        return self.model_copy(update=words)
+
+
+def find(locator: Locator, screen: Screen) -> list[Element]:
+    """Every element that fits, in view or not. Covered ones count only when there is no other."""
+    present = [element for element in screen.elements if element.obstacle is not Obstacle.HIDDEN]
+    found = _described(locator, present) if locator.role else _named(locator.label, present)
+    found = [element for element in found if element.obstacle is not Obstacle.COVERED] or found
+    for text in locator.near:
+        marks = [element for element in present if same(element.label, text)]
+        rivals = [element for element in found if element not in marks]
+        owners = [_owner(mark, rivals, screen) for mark in marks]
+        found = [element for element in rivals if element in owners]
+    if len(found) > 1 and locator.spot:
+        found = [element for element in found if element.bounds == locator.spot] or found
+    return found
+
+
+def describe(element: Element, screen: Screen, step: str, *, by_label: bool = True) -> Locator:
+    """The plainest locator that finds this element alone. Without `by_label`, it finds it whatever it says."""
+    label = element.label if by_label or element.role is Role.FIELD or element.value else ""
+    first, *others = parts(label) or [""]
+    if element.tappable and mentions(step, first) and not any(mentions(step, other) for other in others):
+        # The rest of a merged label, such as a price, may change without making it another row.
+        label = first if find(Locator(role=element.role, label=first), screen) == [element] else label
+    like = masked(element.label) if not label and masked(element.label) != element.label else ""
+    in_list = any(ancestor.scrollable for ancestor in screen.ancestors(element))
+    locator = Locator(role=element.role, label=label, id=element.id or element.inner_id, like=like, in_list=in_list)
+
+    # A neighbour that the step names stays even without twins: another day, the only row may be another row.
+    texts = [other.label for other in neighbours(element, screen) if not same(other.label, element.label)]
+    named = [text for text in texts if any(map(str.isalpha, text)) and mentions(step, parts(text)[0])]
+    steady = sorted(texts, key=lambda text: masked(text) != text)
+    is_nameless = not (label or locator.id or any(map(str.isalpha, like)))
+    choices: list[tuple[str, ...]] = [
+        *((text,) for text in named),
+        *([] if is_nameless else [()]),
+        *((text,) for text in steady),
+        (),
+    ]
+    for near in choices:
+        candidate = locator.model_copy(update={"near": near})
+        if find(candidate, screen) == [element]:
+            return candidate
+    return locator.model_copy(update={"spot": element.bounds})
+
+
+def neighbours(element: Element, screen: Screen) -> list[Element]:
+    """The labelled elements of its row or card, nearest first."""
+    close = [
+        other
+        for other in screen.elements
+        if other.label and other is not element and other.obstacle not in (Obstacle.HIDDEN, Obstacle.COVERED)
+        if _gap(element.bounds, other.bounds) <= screen.bounds.height * _ROW_HEIGHT
+    ]
+    close.sort(key=lambda other: _distance(element, other))
+    # Of several product names, only the one closest in the tree is this row's.
+    kinship: dict[object, int] = {}
+    own = []
+    for other in close:
+        sort = (other.role, other.id, other.inner_id, other.bounds.left)
+        if kinship.setdefault(sort, _kinship(element, other)) == _kinship(element, other):
+            own.append(other)
+    return own[:_MAX_NEIGHBOURS]
+
+
+def _named(name: str, elements: Sequence[Element]) -> list[Element]:
+    tests: list[Callable[[Element], bool]] = [
+        lambda element: same(element.label, name) or same(element.detail, name),
+        lambda element: id_words(name) in map(id_words, filter(None, (element.id, element.inner_id))),
+        # A React Native row on iOS has one label for all that it holds, and goes by the first part.
+        lambda element: _starts_with(element, name),
+    ]
+    for test in tests if name.strip() else []:
+        if found := [element for element in elements if test(element)]:
+            controls = [element for element in found if element.tappable]
+            return [element for element in controls if not element.captioned] or controls or found
+    return []
+
+
+def _starts_with(element: Element, name: str) -> bool:
+    return element.tappable and any(same(part, name) for part in parts(element.label)[:1])
+
+
+def _described(locator: Locator, elements: Sequence[Element]) -> list[Element]:
+    family = next((family for family in _FAMILIES if locator.role in family), {locator.role})
+    found = [element for element in elements if element.role in family]
+    with_id = [element for element in found if locator.id and locator.id in (element.id, element.inner_id)]
+    if locator.label:
+        # An id alone is not enough: the same button may say "Delete" where it said "Save".
+        whole = [e for e in found if same(e.label, locator.label) or same(e.detail, locator.label)]
+        found = whole or [element for element in found if _starts_with(element, locator.label)]
+        # A field, though, may lose its placeholder when it is filled.
+        found = found or [element for element in with_id if element.role is Role.FIELD and not element.label]
+        found = [element for element in found if element in with_id] or found
+        return [element for element in found if element.role is locator.role] or found
+    if with_id or (locator.id and not (locator.near or any(map(str.isalpha, locator.like)))):
+        return with_id
+    if locator.like:
+        return [element for element in found if same(masked(element.label), locator.like)]
+    # A nameless control is never one that has a name.
+    return [element for element in found if not (element.tappable and element.label)]
+
+
+def _owner(mark: Element, rivals: Sequence[Element], screen: Screen) -> Element | None:
+    """The one among the rivals that the mark belongs with."""
+    ranked = sorted(rivals, key=lambda rival: _distance(rival, mark))
+    if not ranked or (len(ranked) > 1 and _distance(ranked[0], mark) == _distance(ranked[1], mark)):
+        return None
+    return ranked[0] if mark in neighbours(ranked[0], screen) else None
+
+
+def _distance(one: Element, other: Element) -> tuple[int, int, int]:
+    return -_kinship(one, other), _gap(one.bounds, other.bounds), abs(one.bounds.centre.x - other.bounds.centre.x)
+
+
+def _kinship(one: Element, other: Element) -> int:
+    turns = enumerate(zip(one.path, other.path, strict=False))
+    return next((depth for depth, pair in turns if pair[0] != pair[1]), min(len(one.path), len(other.path)))
+
+
+def _gap(one: Bounds, other: Bounds) -> int:
+    """Zero for two things on one line, and otherwise how far apart their middles are."""
+    if one.top <= other.centre.y <= one.bottom or other.top <= one.centre.y <= other.bottom:
+        return 0
+    return abs(one.centre.y - other.centre.y)

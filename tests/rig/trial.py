@@ -1,0 +1,155 @@
+"""The agent on one virtual phone, on simulated time, with a scripted model behind a real SDK.
+
+trial = Trial(App("com.example.pay", home=...))
+ran = trial.run("Hit pay", model=[act("tap", "Pay")])
+assert ran.passed and trial.handset.tapped == ["Pay"]
+"""
+
+import asyncio
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import yaml
+
+from devices.virtual import Handset, VirtualDevice
+from devices.worker import DeviceWorker
+from executors import ExecutorSpec, create_executor
+from mobiletester.agent.agent import Agent
+from mobiletester.agent.options import AgentOptions
+from mobiletester.agent.recordings import Recordings
+from mobiletester.cases.case import Case
+from mobiletester.cases.secrets import Secrets
+from tests.rig.clock import Clock
+from tests.rig.model_server import CATALOGUE, Entry, ModelServer
+
+OPTIONS = yaml.safe_load((Path(__file__).parents[2] / "config/application.yaml").read_bytes())["agent"]
+_EXECUTOR = "DeepSeekV4Flash"
+
+
+def move(do, target="", value="", **more):
+    return {"do": do, "target": target, "value": value, **more}
+
+
+def act(do, target="", value="", **more):
+    return {"actions": [move(do, target, value)], **more}
+
+
+def claim(test, target, value=""):
+    return {"test": test, "target": target, "value": value}
+
+
+def expect(test, target, value=""):
+    """An answer that suits a check, and a goal that is reached."""
+    return {"actions": [], "expect": [claim(test, target, value)]}
+
+
+@dataclass
+class Ran:
+    steps: list = field(default_factory=list)
+    events: list = field(default_factory=list)
+    requests: list = field(default_factory=list)
+    billed: list = field(default_factory=list)
+    error: Exception | None = None
+
+    def hear(self, event):
+        self.events.append(event)
+        if event.type == "step_ended":
+            self.steps.append(event.result)
+
+    @property
+    def statuses(self):
+        return [step.status for step in self.steps]
+
+    @property
+    def passed(self):
+        return set(self.statuses) == {"passed"}
+
+    @property
+    def failure(self):
+        """The reason of the first failed step."""
+        return next((step.reason for step in self.steps if step.status == "failed"), "")
+
+    @property
+    def notices(self):
+        return [event.text for event in self.events if event.type == "notice"]
+
+    def __repr__(self):
+        return "\n".join(f"{step.number} {step.status} [{step.text}] {step.reason}" for step in self.steps)
+
+
+class Trial:
+    def __init__(self, *apps, platform="android", recordings=None, delay=lambda: 0.08, **handset_options):
+        """`delay` gives the simulated seconds that each call to the device takes."""
+        self.clock = Clock()
+        self.handset = Handset(platform, apps, clock=self.clock, **handset_options)
+        self.device = VirtualDevice(self.handset)
+        self.app = apps[0]
+        self.recordings = recordings and Recordings(recordings)
+        self.delay = delay
+
+    def run(self, *steps, model=None, executor=None, think=0.5, secrets=None, stop_after=None, **options):
+        """`model` is a list of answers or a function of the request; without one no key is set.
+
+        `options` are keys of a case or settings of the agent. An error of the run is kept, not raised.
+        """
+        keys = {key: options.pop(key) for key in Case.model_fields.keys() & options.keys()}
+        case = Case(**{"goal": "Try the app", "package_name": self.app.id, "steps": steps, **keys})
+        options = AgentOptions(**OPTIONS | {"screenshots": False} | options)
+        ran = Ran()
+        with ExitStack() as stack:
+            if not executor:
+                spec, environ = CATALOGUE[_EXECUTOR], {}
+                if model is not None:
+                    server = stack.enter_context(ModelServer(model if callable(model) else map(_entry, model)))
+                    spec, environ = spec | server.settings(_EXECUTOR)["executors"][_EXECUTOR], server.environ
+                    ran.requests, ran.billed = server.requests, server.billed
+                executor = create_executor(_EXECUTOR, ExecutorSpec(**spec), environ)
+            worker = _Worker(self, options.device_timeout)
+            stack.callback(worker.close)
+            thinker = _Thinker(executor, self.clock, think)
+            agent = Agent(
+                worker, thinker, options, secrets=Secrets(secrets), recordings=self.recordings, listener=ran.hear
+            )
+            self.clock.run(_attempt(agent.run(case), thinker, ran, stop_after))
+        return ran
+
+
+async def _attempt(run, thinker, ran, stop_after):
+    try:
+        async with asyncio.timeout(stop_after):
+            await run
+    except Exception as error:
+        ran.error = error
+    finally:
+        await thinker.close()
+
+
+def _entry(answer):
+    return answer if isinstance(answer, Entry) else Entry(response_message=answer)
+
+
+class _Worker(DeviceWorker):
+    def __init__(self, trial, timeout):
+        super().__init__(trial.device, timeout)
+        self._trial = trial
+
+    async def call(self, verb, *arguments, timeout=None):
+        await asyncio.sleep(self._trial.delay())
+        with self._trial.clock.held():
+            return await super().call(verb, *arguments, timeout=timeout)
+
+
+class _Thinker:
+    """An executor whose every answer takes the same simulated time."""
+
+    def __init__(self, executor, clock, seconds):
+        self._executor, self._clock, self._seconds = executor, clock, seconds
+
+    def __getattr__(self, name):
+        return getattr(self._executor, name)
+
+    async def ask(self, *arguments, **options):
+        await asyncio.sleep(self._seconds)
+        with self._clock.held():
+            return await self._executor.ask(*arguments, **options)
