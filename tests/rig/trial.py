@@ -46,6 +46,7 @@ def expect(test, target, value=""):
 
 @dataclass
 class Ran:
+    listener: object = None
     steps: list = field(default_factory=list)
     events: list = field(default_factory=list)
     requests: list = field(default_factory=list)
@@ -54,6 +55,8 @@ class Ran:
 
     def hear(self, event):
         self.events.append(event)
+        if self.listener:
+            self.listener(event)
         if event.type == "step_ended":
             self.steps.append(event.result)
 
@@ -88,7 +91,7 @@ class Trial:
         self.recordings = recordings and Recordings(recordings)
         self.delay = delay
 
-    def run(self, *steps, model=None, executor=None, think=0.5, secrets=None, stop_after=None, **options):
+    def run(self, *steps, model=None, executor=None, think=0.5, secrets=None, stop_after=None, listener=None, **options):
         """`model` is a list of answers or a function of the request; without one no key is set.
 
         `options` are keys of a case or settings of the agent. An error of the run is kept, not raised.
@@ -96,7 +99,7 @@ class Trial:
         keys = {key: options.pop(key) for key in Case.model_fields.keys() & options.keys()}
         case = Case(**{"goal": "Try the app", "package_name": self.app.id, "steps": steps, **keys})
         options = AgentOptions(**OPTIONS | {"screenshots": False} | options)
-        ran = Ran()
+        ran = Ran(listener)
         with ExitStack() as stack:
             if not executor:
                 spec, environ = CATALOGUE[_EXECUTOR], {}

@@ -44,7 +44,7 @@ _ABSENCE = _pattern(
 )
 _SCREEN = re.compile(
     r"(?:(?P<at>\b(?:on|in|from|of) )(?:the )?)?"
-    r'(?P<name>(?:(?!the |on |to |an? |is |this |that )[\w"&-]+ ){1,3})(?:screen|page)\b',
+    r'(?<![\w"])(?P<name>(?:(?!the |on |to |an? |is |this |that )[\w"&-]+ ){1,3})(?:screen|page)\b',
     re.IGNORECASE,
 )
 _ARRIVES = re.compile(r"\b(?:am|is|are|be|lands?|stays?|remains?|arrives?|ends? up|back|still|now) $", re.IGNORECASE)

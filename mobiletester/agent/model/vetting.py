@@ -98,8 +98,9 @@ def depends_on_data(clause: Clause, actions: Sequence[Action]) -> bool:
 
 def _vet_merged(element: Element, clause: Clause) -> None:
     first, *others = parts(element.label) or [""]
-    for part in [] if mentions(clause.text, element.label) else others:
-        is_name = not NUMBER.search(part) and part.lower() not in _ROLE_WORDS
+    is_sentence = first.lower() in ("yes", "no", "ok")  # "Yes, Delete" was written with its comma.
+    for part in [] if is_sentence or mentions(clause.text, element.label) else others:
+        is_name = not (NUMBER.search(part) or part[0].islower() or part.lower() in _ROLE_WORDS)
         # In `Tap Milk` the row is meant. In `Tap Remove next to Milk` it is not.
         position = clause.text.lower().find(part.lower())
         if is_name and mentions(clause.text, part) and not 0 <= clause.text.lower().find(first.lower()) < position:

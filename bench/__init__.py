@@ -1,0 +1,1 @@
+"""Benchmarks. `python -m bench NAME` prints one's figures, and exits 1 when a target is missed."""
