@@ -2,12 +2,13 @@
 
 import re
 from typing import Self
+from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, field_validator, model_validator
 
 from devices.device import Platform
 
-_URL = re.compile(r"https?://([^\s/]+@)?([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?(/[!-~]*)?")
+_URL = re.compile(r"https?://([^\s/?#\[\]]+@)?([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?(/[!-~]*)?")
 
 
 class AppiumSettings(BaseModel):
@@ -28,6 +29,15 @@ class AppiumSettings(BaseModel):
         default = Platform.IOS if str(self.capability("automationName")).lower() == "xcuitest" else Platform.ANDROID
         return Platform(str(self.capability("platformName") or default).lower())
 
+    @property
+    def host(self) -> str:
+        """The part of the URL that is safe to print."""
+        return urlsplit(self.url).netloc.rpartition("@")[2]
+
+    @property
+    def is_local(self) -> bool:
+        return urlsplit(self.url).hostname in ("localhost", "127.0.0.1", "::1")
+
     def capability(self, name: str) -> JsonValue:
         """A capability, in whichever of Appium's three spellings it was given."""
         group = self.capabilities.get("appium:options")
@@ -41,14 +51,14 @@ class AppiumSettings(BaseModel):
     @classmethod
     def _is_an_address(cls, url: str) -> str:
         if not _URL.fullmatch(url):
-            raise ValueError("write it as http://HOST:4723 or https://HOST/wd/hub")
+            raise ValueError("write it as http://HOST:4723 or https://HOST/wd/hub, with credentials percent-encoded")
         return url.rstrip("/")
 
     @model_validator(mode="after")
     def _can_be_honoured(self) -> Self:
         if str(self.capability("platformName") or Platform.ANDROID).lower() not in list(Platform):
             raise ValueError("the capability platformName must be Android or iOS")
-        if self.capability("fullReset") or self.capability("noReset") is False:
+        if self.capability("fullReset") or str(self.capability("noReset")).lower() == "false":
             raise ValueError(
                 "fullReset and noReset: false would wipe the app whenever a session opens. "
                 "Remove them, and give the cases that need a clean start reset: true"

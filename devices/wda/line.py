@@ -68,6 +68,7 @@ class Line(Generic[S]):
         self._start_timeout = start_timeout
         self._session: S | None = None
         self._opening: Future[S] | None = None
+        self._opening_due = 0.0
         self._closing: Future[None] | None = None
         self._last_request: Future[Any] | None = None
         self._call: ContextVar[_Call | None] = ContextVar("call", default=None)
@@ -118,9 +119,7 @@ class Line(Generic[S]):
                 call.interrupted.set_result(None)
 
     def release(self) -> None:
-        if opening := self._opening:
-            self._opening = None
-            opening.add_done_callback(lambda done: done.exception() or _in_background(done.result().close))
+        self._give_up_opening()
         self._hang_up()
         if self._closing:
             with self.call() as call:
@@ -139,9 +138,12 @@ class Line(Generic[S]):
         return self._result(call, sent)
 
     def _open(self, call: _Call) -> S:
-        # An opening that was given up on goes on. Taking it over leaves no session behind to hold the phone.
-        if not self._opening or (self._opening.done() and self._opening.exception()):
+        # An opening that was interrupted goes on. Taking it over leaves no session behind to hold the phone.
+        if (left := self._opening) and (left.exception() if left.done() else time.monotonic() > self._opening_due):
+            self._give_up_opening()
+        if not self._opening:
             self._check(call)
+            self._opening_due = time.monotonic() + (self._start_timeout or call.left)
             self._opening = _in_background(self._open_after_closing)
         if self._start_timeout is None:
             self._session = self._result(call, self._opening)
@@ -157,6 +159,11 @@ class Line(Generic[S]):
             wait([self._closing], _CLOSING)
         return self._open_session()
 
+    def _give_up_opening(self) -> None:
+        opening, self._opening = self._opening, None
+        if opening:
+            opening.add_done_callback(lambda done: done.exception() or _in_background(done.result().close))
+
     def _hang_up(self) -> None:
         session, self._session, self._last_request = self._session, None, None
         if session:
@@ -166,6 +173,12 @@ class Line(Generic[S]):
         call.wait(request, call.left)
         if not request.done():
             raise self._reason_to_stop(call)
+        if (error := request.exception()) and not isinstance(error, DeviceError):
+            # The client libraries let all manner of errors through when a reply is not what they expect.
+            raise DeviceError(
+                f"The server of {self._name} gave an answer that makes no sense ({type(error).__name__}). "
+                "Check its URL and its version."
+            ) from error
         return request.result()
 
     def _check(self, call: _Call) -> None:

@@ -42,7 +42,7 @@ class PlainClient(wda.Client):  # type: ignore[misc]
             raise DeviceError(
                 f"WebDriverAgent on {name} does not answer at {url}. Connect the device and start WebDriverAgent."
             ) from error
-        except (wda.WDAError, AttributeError, ValueError) as error:  # The last two are JSON of another shape.
+        except wda.WDAError as error:
             raise DeviceError(
                 f"What answers for {name} at {url} is not WebDriverAgent. Check the URL and any proxy on the way."
             ) from error

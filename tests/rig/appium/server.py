@@ -15,15 +15,13 @@ import pytest
 from adbutils import adb_path
 from filelock import FileLock
 
+from devices.appium import AppiumSettings
+from devices.appium.source import AppiumSource
+from tests.rig.android.server import free_port, shared_server
 from tests.rig.programs import require_program
 
 _HOME = Path(__file__).parent
 _START_SECONDS = 150
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 @functools.cache
@@ -39,13 +37,12 @@ def appium_url():
     (folder / "platform-tools/adb").symlink_to(adb_path())
     environment = {
         "PATH": os.environ["PATH"],
-        "HOME": str(folder),
+        **shared_server().environment,
         "TMPDIR": str(folder),
         "APPIUM_HOME": str(_HOME),
         "ANDROID_HOME": str(folder),
         # Nothing here may find a phone that is plugged into the computer.
         "USBMUXD_SOCKET_ADDRESS": str(folder / "no-usbmuxd"),
-        **dict.fromkeys(("ADB_MDNS", "ADB_EMU", "ADB_USB"), "0"),
     }
     # Appium rewrites its list of drivers as it starts.
     with FileLock(_HOME / "node_modules/.starting"), (folder / "log").open("w") as log:
@@ -59,3 +56,12 @@ def appium_url():
                 return f"http://127.0.0.1:{port}"
             time.sleep(0.1)
     pytest.fail(f"Appium did not start:\n{(folder / 'log').read_text()}")
+
+
+@contextlib.contextmanager
+def appium_device(name, capabilities, timeout):
+    [device] = AppiumSource([AppiumSettings(id=name, url=appium_url(), capabilities=capabilities)], timeout).scan()
+    try:
+        yield device
+    finally:
+        device.release()

@@ -7,7 +7,7 @@ import socket
 import threading
 import uuid
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qsl, urlsplit
 
 from devices.geometry import Point
@@ -74,27 +74,20 @@ class WebDriverServer:
             for name in dir(type(self))
             if hasattr(member := getattr(type(self), name), "route")
         ]
-        self.port = 0
-        self.start()
 
-    @property
-    def url(self):
-        return f"http://127.0.0.1:{self.port}"
+    def serve(self, connection):
+        self._connections.add(connection)
+        with contextlib.suppress(OSError):
+            _Handler(connection, ("127.0.0.1", 0), self)
+        self._connections.discard(connection)
 
-    def start(self):
-        self._http = ThreadingHTTPServer(("127.0.0.1", self.port), _Handler)
-        self._http.stand_in = self
-        self.port = self._http.server_port
-        threading.Thread(target=self._http.serve_forever, args=(0.02,), daemon=True).start()
-
-    def stop(self):
-        self._http.shutdown()
-        self._http.server_close()
+    def die(self):
+        """Cut every connection and forget the session."""
+        self.lose_session()
         for connection in self._connections.copy():
             with contextlib.suppress(OSError):
                 connection.shutdown(socket.SHUT_RDWR)
         self.end_holds()
-        self.lose_session()
 
     def hold(self, route=".*", *, once=False):
         self._holds.append(hold := Hold(route, once))
@@ -180,16 +173,10 @@ def wrap(element, levels):
 
 class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-
-    def handle(self):
-        self.server.stand_in._connections.add(self.connection)
-        with contextlib.suppress(OSError):
-            super().handle()
-        self.server.stand_in._connections.discard(self.connection)
+    wbufsize = -1
 
     def _serve(self):
-        server, url = self.server.stand_in, urlsplit(self.path)
+        server, url = self.server, urlsplit(self.path)
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         session, route = re.fullmatch(r"(?:/session/([^/]+))?(.*?)/?", url.path).groups()
         request = Request(self.command, route, session, json.loads(body or "{}") | dict(parse_qsl(url.query)))

@@ -2,6 +2,7 @@
 
 import base64
 import re
+import socketserver
 import threading
 
 from lxml import etree
@@ -17,6 +18,10 @@ _STATES = {AppState.IN_FRONT: 4, AppState.NOT_RESPONDING: 4, AppState.IN_BACKGRO
 _KEYS = {"\n": Key.ENTER, "\r": Key.ENTER, "\t": Key.TAB, "\b": Key.DELETE}
 
 
+class _Listener(socketserver.ThreadingTCPServer):
+    allow_reuse_address = daemon_threads = True
+
+
 class WebDriverAgent(WebDriverServer):
     def __init__(self, handset):
         self.extra_depth = 0
@@ -28,7 +33,29 @@ class WebDriverAgent(WebDriverServer):
         """An app that each session names although the client did not, as on some clouds."""
         self._main_queue = threading.Lock()
         self._app, self._app_should_run, self._terminates = None, False, False
+        self._port, self._listener = 0, None
         super().__init__(handset)
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *error):
+        self.stop()
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self._port}"
+
+    def start(self):
+        self._listener = _Listener(("127.0.0.1", self._port), lambda connection, *_: self.serve(connection))
+        self._port = self._listener.server_address[1]
+        threading.Thread(target=self._listener.serve_forever, args=(0.02,), daemon=True).start()
+
+    def stop(self):
+        self._listener.shutdown()
+        self._listener.server_close()
+        self.die()
 
     def answer(self, request):
         if request.route in ("/status", "/screenshot") or request.method == "DELETE":

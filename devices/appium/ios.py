@@ -1,0 +1,72 @@
+"""iOS through Appium's XCUITest driver."""
+
+from devices.appium.device import AppiumPhone
+from devices.appium.session import AppiumSession
+from devices.appium.settings import AppiumSettings
+from devices.geometry import Bounds
+from devices.wda.iphone import Iphone, agent_settings
+from devices.wda.line import Line, RefusedError
+
+_CAPABILITIES = {
+    "platformName": "iOS",
+    "automationName": "XCUITest",
+    "shouldTerminateApp": False,
+    "forceAppLaunch": False,
+    "skipLogCapture": True,
+}
+
+
+class XcuiTestSession(AppiumSession):
+    def launch(self, app: str) -> None:
+        self.mobile("launchApp", bundleId=app)
+
+    def terminate(self, app: str) -> None:
+        self.mobile("terminateApp", bundleId=app)
+
+    def open_link(self, app: str, url: str) -> None:
+        self.mobile("deepLink", url=url, bundleId=app)
+
+    def window(self) -> Bounds:
+        size = self._driver.get_window_size()
+        return Bounds(0, 0, round(size["width"]), round(size["height"]))
+
+    def element_type(self, element: str) -> str:
+        return self._driver.create_web_element(element).tag_name
+
+    def clear(self, element: str) -> None:
+        self._driver.create_web_element(element).clear()
+
+    def type(self, element: str, text: str) -> None:
+        # `send_keys` would upload a file of this computer if the text happened to be its path.
+        self._driver.execute("sendKeysToElement", {"id": element, "text": text})
+
+    def press_home(self) -> None:
+        self.mobile("pressButton", name="home")
+
+
+class AppiumIphone(AppiumPhone[XcuiTestSession], Iphone[XcuiTestSession]):
+    def __init__(self, settings: AppiumSettings, timeout: float) -> None:
+        def open_session() -> XcuiTestSession:
+            return XcuiTestSession(settings, _CAPABILITIES, agent_settings(timeout))
+
+        super().__init__(settings, Line(settings.id, open_session, timeout, settings.start_timeout), timeout)
+
+    def has_app(self, app: str) -> bool | None:
+        def ask(session: XcuiTestSession) -> bool | None:
+            try:
+                return session.has_app(app)
+            except RefusedError:  # Appium asks over USB, which it lacks when it was given only WebDriverAgent's URL.
+                return None
+
+        return self._line.send(ask)
+
+    def clear_data(self, app: str) -> str | None:
+        with self._line.call():
+            self.close_app(app)
+            try:
+                self._line.send(lambda session: session.mobile("clearApp", bundleId=app))
+            except RefusedError as error:
+                if error.code not in ("unknown method", "unsupported operation"):
+                    raise
+                return "iOS cannot clear an app's data or the keychain on a real device, so nothing was cleared."
+        return "The keychain was not cleared, so a sign-in that the app keeps there is still valid."
