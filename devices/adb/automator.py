@@ -1,7 +1,7 @@
 """The uiautomator2 server that stays running on the device, and JSON-RPC calls to it.
 
 The `uiautomator2` package supplies the server. Its own client is not used, because that has no working time-out and
-repeats a call, taps included, whenever the connection fails.
+repeats a call, taps included, when it loses the server.
 """
 
 import hashlib
@@ -74,6 +74,7 @@ class Automator:
         if self._process:
             self._process.end()
             self._process = None
+            self._suspect = True  # It may still take a connection while it dies.
 
     def _call(self, requests: tuple[Request, ...], again_after: tuple[type[DeviceError], ...]) -> list[Any]:
         if not self._suspect:

@@ -52,7 +52,7 @@ class AutomatorServer:
         self.connected = True
         """False once Android has taken UiAutomation away. The server still answers pings then."""
         self.blind = False
-        """Every dump is empty."""
+        """Every dump is empty, for as long as this server lives."""
         self._phone = phone
         self._connections = set()
         self._service = _Service(phone)
@@ -124,8 +124,9 @@ class _Service:
 
     def dumpWindowHierarchy(self, compressed, depth=50):
         tree = self._tree()
+        blind = self._phone.dumps_nothing or self._phone.automator.blind
         for root in list(tree):
-            if self._phone.automator.blind or (self._phone.app_unreadable and root.get("package") != SYSTEM_UI):
+            if blind or (self._phone.app_unreadable and root.get("package") != SYSTEM_UI):
                 tree.remove(root)
         for node in tree.xpath("/".join(["node"] * (depth + 2))) if depth < 200 else []:
             node.getparent().remove(node)

@@ -91,6 +91,7 @@ class StandInPhone:
 
         self.faults = Faults()
         self.never_idle = False
+        self.dumps_nothing = False
         self.app_unreadable = False
         """Accessibility gives only the system's own windows."""
         self.refuses_screenshot = False
