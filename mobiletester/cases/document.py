@@ -3,8 +3,9 @@
 import json
 import re
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import yaml
 
@@ -25,11 +26,12 @@ _NODE_COST = 10
 class Document:
     name: str
     data: object
-    root: yaml.Node | None
+    root: Callable[[], yaml.Node | None]
+    """The same data with its lines, which only an error needs."""
 
     def error(self, at: Trail, cause: object) -> CaseError:
         """An error on the line of that value, or of the nearest one around it."""
-        node = self.root
+        node = self.root()
         for key in at:
             if isinstance(node, yaml.MappingNode):
                 node = next((value for name, value in node.value if name.value == key), node)
@@ -40,9 +42,7 @@ class Document:
 
 def read_yaml(name: str, text: str) -> list[Document]:
     try:
-        roots = list(yaml.compose_all(text, yaml.SafeLoader))
-        reader = _NodeReader(name, text)
-        documents = [Document(name, reader.read(root, ()), root) for root in roots]
+        documents = list(map(_NodeReader(name, text).document, yaml.compose_all(text, yaml.SafeLoader)))
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(name, text, error) from None
     except yaml.reader.ReaderError as error:
@@ -73,11 +73,16 @@ def read_json(name: str, text: str) -> list[Document]:
         raise error_at(name, None, error) from None
     except RecursionError:
         raise error_at(name, None, "It is nested too deeply. Flatten it") from None
-    root = None
-    # Python's JSON parser keeps no lines. YAML's does, and takes nearly all JSON.
-    with suppress(yaml.YAMLError, RecursionError):
-        root = yaml.compose(text.replace("\t", " "), yaml.SafeLoader)
-    return [Document(name, data, root)]
+    return [Document(name, data, partial(_json_lines, text))]
+
+
+def _json_lines(text: str) -> yaml.Node | None:
+    """Python's JSON parser keeps no lines. YAML's does, and takes nearly all JSON."""
+    try:
+        root: yaml.Node | None = yaml.compose(text.replace("\t", " "), yaml.SafeLoader)
+    except (yaml.YAMLError, RecursionError):
+        return None
+    return root
 
 
 def _syntax_error(name: str, text: str, error: yaml.MarkedYAMLError) -> CaseError:
@@ -88,6 +93,8 @@ def _syntax_error(name: str, text: str, error: yaml.MarkedYAMLError) -> CaseErro
     cure = f"Check the indentation; and where a text starts with a quote or a sign, or holds ': ', {_QUOTE_IT}"
     if mark and text[mark.index : mark.index + 1] == "\t":
         cure = "Use spaces in place of tabs"
+    elif pasted := re.search(r"(?:^ *-?|:)\xa0", text, re.MULTILINE):
+        line, cure = text.count("\n", 0, pasted.start()) + 1, "Use plain spaces in place of no-break spaces"
     return error_at(name, line, f"This is not valid YAML: {error.problem or error.context}. {cure}")
 
 
@@ -95,6 +102,9 @@ class _NodeReader:
     def __init__(self, name: str, text: str) -> None:
         self._name, self._text = name, text
         self._budget = _ALIAS_ALLOWANCE + _NODE_COST * len(text)
+
+    def document(self, root: yaml.Node) -> Document:
+        return Document(self._name, self.read(root, ()), lambda: root)
 
     def read(self, node: yaml.Node, at: Trail) -> object:
         self._budget -= _NODE_COST + (len(node.value) if isinstance(node, yaml.ScalarNode) else 0)
@@ -130,6 +140,7 @@ class _NodeReader:
             raise self._error(node, f"YAML takes {typed[0]} at the start of a text for a command, so {_QUOTE_IT}")
         if node.style:
             return str(node.value)
+        self._refuse_swallowed_step(node, typed)
         is_value = at[-2:-1] in (("variables",), ("with",))
         if is_value or _is_step(at) or at[-1:] in (("goal",), ("name",)):
             self._refuse_false_comment(node, node.value)
@@ -144,16 +155,26 @@ class _NodeReader:
             return None
         if value.style in ("|", ">") or value.start_mark.index < key.end_mark.index:
             return f"{key.value}: {value.value}"
-        step = re.sub(r"\n\s*", " ", self._text[key.start_mark.index : value.end_mark.index])
+        typed = self._text[key.start_mark.index : value.end_mark.index]
+        self._refuse_swallowed_step(key, typed)
+        step = re.sub(r"\n\s*", " ", typed)
         self._refuse_false_comment(value, step)
         return step
 
+    def _refuse_swallowed_step(self, node: yaml.Node, typed: str) -> None:
+        """YAML takes a step that is indented too far for more of the text above it."""
+        if item := re.search(r"\n *-(?: |[^\W\d])", typed):
+            line = node.start_mark.line + typed.count("\n", 0, item.end()) + 1
+            raise error_at(
+                self._name, line, "YAML would join this to the line above. Line up each - with a space after"
+            )
+
     def _refuse_false_comment(self, node: yaml.Node, kept: str) -> None:
         """`Verify Order #12 is shown` would check less than it says, and pass."""
-        after = re.compile(r" +#(\S?)").match(self._text, node.end_mark.index)
+        after = re.compile(r" +#(\S| \d|)").match(self._text, node.end_mark.index)
         if after and (after[1] or kept.count('"') % 2 or kept.count("“") > kept.count("”")):
             cause = "YAML would drop the # and what follows it"
-            raise self._error(node, f"{cause}. To keep it, {_QUOTE_IT}; for a comment, put a space after the #")
+            raise self._error(node, f"{cause}. To keep it, {_QUOTE_IT}; give a comment a line of its own")
 
     def _error(self, node: yaml.Node, cause: str) -> CaseError:
         return error_at(self._name, node.start_mark.line + 1, cause)

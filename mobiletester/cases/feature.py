@@ -1,7 +1,8 @@
 """Gherkin: each scenario, and each row of an outline's examples, is a case."""
 
+import difflib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,7 +10,7 @@ from gherkin.dialect import Dialect
 from gherkin.errors import CompositeParserException, ParserException
 from gherkin.parser import Parser
 
-from mobiletester.cases.case import Case, CaseError, parse_case
+from mobiletester.cases.case import MAX_TEXT, Case, CaseError, parse_case
 from mobiletester.cases.source import error_at, fill
 
 _Node = Mapping[str, Any]
@@ -28,6 +29,7 @@ class _Inherited:
 
 
 def read_feature(name: str, text: str, package: str | None) -> Iterator[Case]:
+    text = text.replace("\xa0", " ")  # Text pasted from a wiki has them, and Gherkin sees no keyword before one.
     try:
         feature = Parser().parse(text).get("feature")
     except (CompositeParserException, ParserException) as errors:
@@ -44,8 +46,9 @@ class _Feature:
         self._lines = [line.strip() for line in text.split("\n")]
         steps = [*dialect.given_keywords, *dialect.when_keywords, *dialect.then_keywords, *dialect.and_keywords]
         headings = [*dialect.scenario_keywords, *dialect.scenario_outline_keywords, *dialect.background_keywords]
-        self._like_a_step = _starts_with([word for word in steps if word != "* "], r"\b")
-        self._like_a_heading = _starts_with(headings, r"\s*:")
+        self._step_keyword = _starts_with([word for word in steps if word != "* "], r"\b")
+        self._openers = [word.strip().casefold() for word in (*dialect.given_keywords, *dialect.when_keywords)]
+        self._like_a_heading = _starts_with(headings, r"\s*:").match
         self._like_an_outcome = _starts_with([word for word in dialect.then_keywords if word != "* "], r"\b")
         self._outline_keywords = dialect.scenario_outline_keywords
 
@@ -75,9 +78,24 @@ class _Feature:
         for examples in scenario["examples"]:
             self._refuse_lost_lines(examples, self._like_a_heading)
             tagged = replace(inherited, tags=(*inherited.tags, *_tags(examples)))
+            parameters = self._parameters(scenario, examples)
             for row in examples["tableBody"]:
-                parameters = (f"<{header}>" for header in _cells(examples["tableHeader"]))
                 yield self._case(scenario, tagged, dict(zip(parameters, _cells(row), strict=True)))
+
+    def _parameters(self, scenario: _Node, examples: _Node) -> list[str]:
+        """A misspelt `<eror>` would stay as it is, and a check that it is not shown would pass."""
+        header = examples.get("tableHeader")
+        parameters = [f"<{cell}>" for cell in _cells(header)] if header else []
+        if header and len(set(parameters)) < len(parameters):
+            raise self._error(header, "Two columns have the same name. Rename one")
+        known = {parameter[1:-1].casefold(): parameter for parameter in parameters}
+        for step in scenario["steps"]:
+            for used in _PARAMETER.findall(step["text"][:MAX_TEXT]):
+                if used not in parameters and (
+                    close := difflib.get_close_matches(used[1:-1].casefold(), known, 1, 0.8)
+                ):
+                    raise self._error(step, f"The examples have no column for {used}. Did you mean {known[close[0]]}?")
+        return parameters
 
     def _case(self, scenario: _Node, inherited: _Inherited, values: Mapping[str, str]) -> Case:
         tags = (*inherited.tags, *_tags(scenario))
@@ -108,14 +126,20 @@ class _Feature:
 
     def _has_lost_steps(self, group: _Node) -> bool:
         """One line of a description may well start with "When". One with "Then" after it is a scenario's."""
-        steps = [line for line in _description(group) if self._like_a_step.match(line)]
+        steps = [line for line in _description(group) if self._step_keyword.match(line)]
         return any(self._like_an_outcome.match(line) for line in steps[1:])
 
-    def _refuse_lost_lines(self, node: _Node, pattern: re.Pattern[str]) -> None:
+    def _like_a_step(self, line: str) -> bool:
+        """Also behind a list's number or bullet, or with a slip in its keyword."""
+        line = re.sub(r"^[\W\d]+", "", line)
+        first_word = line.partition(" ")[0].casefold()
+        return bool(self._step_keyword.match(line) or difflib.get_close_matches(first_word, self._openers, 1, 0.75))
+
+    def _refuse_lost_lines(self, node: _Node, is_lost: Callable[[str], object]) -> None:
         """Gherkin takes a misspelt keyword under a heading for a description, and the test would lose that line."""
-        for line in filter(pattern.match, _description(node)):
+        for line in filter(is_lost, _description(node)):
             number = self._lines.index(line, node["location"]["line"]) + 1
-            cure = "Write its keyword with a capital, then a space for a step or a colon for a heading"
+            cure = "Start it with its keyword, as in `Given I pay` or `Scenario: Pay`, or with # if it is a comment"
             raise error_at(self._name, number, f"Gherkin would skip {line[:80]!r} as a description. {cure}")
 
     def _error(self, node: _Node, cause: object) -> CaseError:
@@ -124,14 +148,17 @@ class _Feature:
 
 def _steps(nodes: tuple[_Node, ...], values: Mapping[str, str]) -> Iterator[str]:
     keyword = ""
-    for node in nodes:
+    for index, node in enumerate(nodes):
         keyword = _KEYWORDS.get(node["keywordType"], keyword)
         parts = [keyword, node["text"]]
         if table := node.get("dataTable"):
             parts += [f"[{' | '.join(_cells(row))}]" for row in table["rows"]]
         if doc_string := node.get("docString"):
             parts.append(f'"{doc_string["content"]}"')
-        yield fill(" ".join(parts), _PARAMETER, values)
+        try:
+            yield fill(" ".join(parts), _PARAMETER, values)
+        except CaseError as error:
+            raise CaseError(str(error), at=("steps", index)) from None
 
 
 def _starts_with(keywords: list[str], ending: str) -> re.Pattern[str]:

@@ -13,7 +13,7 @@ import yaml
 from mobiletester.cases.case import Case, CaseError
 from mobiletester.cases.document import Document, read_json, read_yaml
 from mobiletester.cases.feature import read_feature
-from mobiletester.cases.source import collect, decode, error_at
+from mobiletester.cases.source import MAX_FILE, collect, decode, error_at
 from mobiletester.cases.suite import Include, Suite
 
 _DOCUMENT_READERS = {".yaml": read_yaml, ".yml": read_yaml, ".json": read_json}
@@ -100,7 +100,8 @@ def _files(path: Path) -> Iterator[Path]:
 
 def _read(path: Path) -> bytes:
     try:
-        return path.read_bytes()
+        with path.open("rb") as file:
+            return file.read(MAX_FILE + 1)  # Enough to tell that it is too large.
     except (OSError, ValueError) as error:
         raise error_at(str(path), None, f"{getattr(error, 'strerror', error)}. Check the path") from None
 

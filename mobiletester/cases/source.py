@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from mobiletester.cases.case import MAX_TEXT, Case, CaseError
 
+MAX_FILE = 2_000_000
 # Outlines and shared steps multiply, so a small file could otherwise fill the memory.
 _MAX_STEPS_A_FILE = 100_000
 _MAX_TEXT_A_FILE = 20_000_000
@@ -15,14 +16,17 @@ def error_at(name: str, line: int | None, cause: object) -> CaseError:
     return CaseError(f"{name}, line {line}: {cause}" if line else f"{name}: {cause}")
 
 
-def decode(name: str, content: bytes) -> str:
+def decode(name: str, content: bytes, *, limit: int = MAX_FILE) -> str:
     """UTF-8, or UTF-16 as Windows saves it, with every kind of line ending made a line feed."""
+    if len(content) > limit:
+        raise error_at(name, None, f"It is larger than {limit // 10**6} MB. Split the file")
     try:
         text = content.decode(json.detect_encoding(content))
     except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
+        line = len(re.findall(rb"\r\n|\r|\n", content[: error.start])) + 1
         raise error_at(name, line, 'This is not UTF-8 text. Save the file as UTF-8 (in Excel, "CSV UTF-8")') from None
-    return re.sub(r"\r\r?\n|\r", "\n", text)
+    # Joining two files leaves the second one's byte-order mark at the start of a line.
+    return re.sub(r"(?:\r\r?\n|\r|\n)\ufeff?", "\n", text).lstrip("\ufeff")
 
 
 def fill(text: str, placeholder: re.Pattern[str], values: Mapping[str, str]) -> str:

@@ -1,6 +1,7 @@
 """The cases of a YAML or JSON file, with the file's defaults and shared steps worked into each."""
 
 import difflib
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
@@ -17,6 +18,7 @@ _CASE_KEYS = tuple(str(info.alias) for info in Case.model_fields.values())
 _KEYS = {key.casefold(): key for key in (*_CASE_KEYS, "cases", "shared", "include")}
 _INHERITED = ("packageName", "platform", "device", "reset", "continueOnFailure")
 _MAX_DEPTH = 10
+_CHECK_KEY = re.compile(r"expect|assert|verif|checks?$", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -184,6 +186,8 @@ def _holds_no_case(place: _Place) -> bool:
 def _refuse_misspelt_keys(place: _Place) -> None:
     """Unknown keys are ignored, as in a request, but one this close to a known key was meant to have an effect."""
     for key in place.value if isinstance(place.value, dict) else ():
+        if _CHECK_KEY.match(key):
+            raise place.get(key).error(f"Nothing would check {key!r}. Make it a step that starts with Expect:")
         close = () if key in _KEYS.values() else difflib.get_close_matches(key.casefold(), _KEYS, n=1, cutoff=0.85)
         if close:
             raise place.get(key).error(f"Unknown key {key!r}. Did you mean {_KEYS[close[0]]}?")

@@ -85,15 +85,23 @@ def _split_block(block: str) -> list[Item]:
     return read_list(block.strip()) or [Item(None, "")]
 
 
-def read_list(text: str, *, line_is_item: bool = False) -> list[Item]:
-    """The items of a numbered list. Text without numbers is one item, or one a line."""
-    lines = text.splitlines()
-    marks = [_NUMBER.match(line) for line in lines]
+def read_list(text: str, *, line_is_item: bool = False, highest: int = 999) -> list[Item]:
+    """The items of a numbered list. Text without numbers is one item, or one a line.
+
+    A number past `highest` that does not carry the list on is part of the text, as in `404: Not found`.
+    """
+    lines, marks = text.splitlines(), list[re.Match[str] | None]()
+    for mark in map(_NUMBER.match, lines):
+        if mark and _number(mark) <= highest:
+            highest = max(highest, _number(mark) + 1)
+            marks.append(mark)
+        else:
+            marks.append(None)
     if line_is_item and not any(marks):
         return [Item(None, _without_bullet(line.strip())) for line in lines if line.strip()]
     items: list[tuple[int | None, list[str]]] = []
     for line, mark in zip(lines, marks, strict=True):
-        number = int(mark[2] or mark[3]) if mark else None
+        number = _number(mark) if mark else None
         # An indented number belongs to a list inside the item, unless it carries the outer list on.
         if mark and not (len(mark[1]) > 1 and items and items[-1][0] and _is_inner(number, *items[-1])):
             items.append((number, [line[mark.end() :]]))
@@ -104,6 +112,10 @@ def read_list(text: str, *, line_is_item: bool = False) -> list[Item]:
     if len(items) > 1 and {number for number, _ in items} == {1}:  # Markdown counts such a list by itself.
         items = [(number, own) for number, (_, own) in enumerate(items, 1)]
     return [Item(number, _something("\n".join(own))) for number, own in items]
+
+
+def _number(mark: re.Match[str]) -> int:
+    return int(mark[2] or mark[3])
 
 
 def _is_inner(number: int | None, outer: int | None, lines: list[str]) -> bool:

@@ -41,6 +41,8 @@ class Role(Enum):
 
 
 STEP_ROLES = (Role.ACTION, Role.SCRIPT, Role.GHERKIN)
+RESULT_ROLES = (Role.STEP_RESULT, Role.RESULT)
+HEADER_WITHIN = 50
 
 
 def _plain(name: str) -> str:
@@ -52,11 +54,11 @@ _NAMES = {_plain(name): role for role in Role for name in role.value.split(", ")
 
 def find_columns(header: Sequence[str]) -> dict[Role, list[int]]:
     """The columns of each role, or nothing when this row is no header."""
-    names = [_plain(cell) for cell in header]
+    names = [cell and _plain(cell) for cell in header]
     columns: dict[Role, list[int]] = {}
     for name in filter(names.__contains__, _NAMES):
         columns.setdefault(_NAMES[name], []).extend(index for index, own in enumerate(names) if own == name)
     bare_results = columns.pop(Role.BARE_RESULT, None)
-    if bare_results and not columns.keys() & {Role.STEP_RESULT, Role.RESULT}:
+    if bare_results and not columns.keys() & RESULT_ROLES:
         columns[Role.RESULT] = bare_results
     return columns if len(columns) > 1 and columns.keys() & STEP_ROLES else {}

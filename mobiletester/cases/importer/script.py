@@ -31,7 +31,8 @@ class _Step:
     number: int
     action: str
     data: list[str] = field(default_factory=list)
-    results: list[str] = field(default_factory=list)
+    results: dict[str, str] = field(default_factory=dict)
+    """By their `_words`, since columns repeat one another."""
 
     def lines(self) -> Iterator[str]:
         if self.action and self.data:
@@ -40,19 +41,20 @@ class _Step:
             yield f"{self.number}. {self.action} (test data: {quoted})"
         elif self.action:
             yield f"{self.number}. {self.action}"
-        yield from (f"{self.number}. Expect: {result}" for result in self.results)
+        yield from (f"{self.number}. Expect: {result}" for result in self.results.values())
 
 
 def write_steps(entries: Sequence[Entry], *, line_is_step: bool, note: Note) -> list[str]:
     rows = [read_actions(entry.actions, line_is_step=line_is_step) for entry in entries]
     steps: list[_Step] = []
     overall: list[Item] = []
+    has_step_results = any(entry.step_results for entry in entries)
     for entry, items, numbers in zip(entries, rows, _numbers(entries, rows), strict=True):
         # Qase puts each item of its three lists in quotes.
         is_wrapped = bool(items) and all(item.number and _WRAPPED.fullmatch(item.text) for item in items)
         unwrap = _unwrapped if is_wrapped else list
         own = [
-            _Step(number, item.text, results=[*filter(None, item.results)])
+            _Step(number, item.text, results={_words(result): result for result in item.results if result})
             for number, item in zip(numbers, unwrap(items), strict=True)
         ]
         steps += own
@@ -60,24 +62,27 @@ def write_steps(entries: Sequence[Entry], *, line_is_step: bool, note: Note) -> 
             steps.append(_Step(entry.number or 1, ""))
         labels = [item.number or step.number for item, step in zip(items, own, strict=True)]
         by_number = dict(zip(labels, own, strict=True)) if len(own) > 1 else {}
+        highest = max([1, *labels, *(step.number for step in steps[-1:])])
         for cell in entry.step_results:
-            _add_results(unwrap(read_list(cell)), by_number, steps)
+            _add_results(unwrap(read_list(cell, highest=highest)), by_number, steps)
         for cell in entry.results:
-            results = read_list(cell)
-            if any(other.step_results for other in entries):
+            results = read_list(cell, highest=highest)
+            if has_step_results:
                 overall += results  # Beside the results of single steps, this is the result of the whole case.
             else:
                 # A list of one says nothing about step 1.
                 _add_results(results, {} if [item.number for item in results] == [1] else by_number, steps)
-        for item in unwrap(read_list(entry.data) if by_number or is_wrapped else [Item(None, entry.data)]):
+        data = read_list(entry.data, highest=highest) if by_number or is_wrapped else [Item(None, entry.data)]
+        for item in unwrap(data):
             for unplaced in _add_data(item, by_number, own or steps[-1:]):
                 note(entry.line, f"It is not clear which step takes the test data {unplaced!r}. Write it into its step")
-    stated = {words(result) for step in steps for result in step.results}
-    _add_results([item for item in overall if words(item.text) not in stated], {}, steps)
+    # A numbered list there may be a copy of the steps' results.
+    stated = {result for step in steps for result in step.results}
+    _add_results([item for item in overall if not (item.number and _words(item.text) in stated)], {}, steps)
     return [line for step in steps for line in step.lines()]
 
 
-def words(text: str) -> str:
+def _words(text: str) -> str:
     """The text as it is compared with a copy in another column."""
     return " ".join(text.casefold().split())
 
@@ -104,9 +109,7 @@ def _numbers(entries: Sequence[Entry], rows: list[list[Item]]) -> list[list[int]
 def _add_results(results: list[Item], by_number: dict[int, _Step], steps: list[_Step]) -> None:
     for result in results:
         if result.text:
-            step = by_number.get(result.number or -1, steps[-1])
-            if words(result.text) not in map(words, step.results):
-                step.results.append(result.text)
+            by_number.get(result.number or -1, steps[-1]).results.setdefault(_words(result.text), result.text)
 
 
 def _add_data(data: Item, by_number: dict[int, _Step], steps: list[_Step]) -> Iterator[str]:
@@ -115,7 +118,7 @@ def _add_data(data: Item, by_number: dict[int, _Step], steps: list[_Step]) -> It
     typing = [step for step in steps if _TYPES.search(step.action)]
     for line in data.text.splitlines():
         name = re.match(r"(\w[\w ]*)[:=]", line)
-        named = [step for step in typing if name and words(name[1]) in words(step.action)]
+        named = [step for step in typing if name and _words(name[1]) in _words(step.action)]
         if takers := next((found for found in (steps, named, typing) if len(found) == 1), None):
             takers[0].data.append(line)
         else:

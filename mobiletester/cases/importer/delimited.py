@@ -1,0 +1,42 @@
+"""A CSV file as a sheet."""
+
+import csv
+import io
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from mobiletester.cases.case import CaseError
+from mobiletester.cases.importer.columns import HEADER_WITHIN, find_columns
+from mobiletester.cases.importer.sheet import Row, Sheet
+from mobiletester.cases.source import decode, error_at
+
+_MAX_FILE = 20_000_000
+
+
+def read_csv(name: str, content: bytes) -> Sheet:
+    text = decode(name, content, limit=_MAX_FILE)
+    delimiter = max(",;\t|", key=lambda delimiter: _known_columns(name, text, delimiter))
+    return Sheet(list(_rows(name, text, delimiter)))
+
+
+def _known_columns(name: str, text: str, delimiter: str) -> int:
+    """The right delimiter is the one that reveals a header. Counting them misleads, since steps are full of commas."""
+    most = 0
+    with suppress(CaseError):
+        for row in islice(_rows(name, text, delimiter, strict=False), HEADER_WITHIN):
+            most = max(most, len(find_columns(row.cells)))
+    return most
+
+
+def _rows(name: str, text: str, delimiter: str, *, strict: bool = True) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
+    line = 1
+    try:
+        for cells in reader:
+            if any(map(str.strip, cells)):
+                yield Row(line, tuple(cell.strip() for cell in cells))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        cure = 'A cell that starts with " must end with one, and have each " inside it doubled'
+        raise error_at(name, line, f"This row is not valid CSV: {error}. {cure}") from None

@@ -1,0 +1,47 @@
+import pytest
+
+from mobiletester.cases.case import MAX_STEPS, MAX_TEXT, CaseError, parse_case
+
+BODY = {"goal": "Pay", "packageName": "com.shop.app", "steps": ["Tap Pay"]}
+
+
+def test_a_case_at_both_limits_is_taken():
+    case = parse_case(BODY | {"steps": ["x" * MAX_TEXT] + ["Back"] * (MAX_STEPS - 1)})
+    assert (len(case.steps), len(case.steps[0])) == (500, 10_000)
+
+
+def test_null_is_absent_and_unknown_keys_are_ignored():
+    assert parse_case(BODY | {"device": None, "owner": "QA"}) == parse_case(BODY)
+
+
+def test_tags_lose_their_at_sign_and_their_repeats():
+    assert parse_case(BODY | {"tags": "@smoke, cart,,smoke"}).tags == ("smoke", "cart")
+
+
+def test_variables_become_text_and_keep_their_spaces():
+    assert parse_case(BODY | {"variables": {"n": 7, "on": True, "pad": " a "}}).variables == {
+        "n": "7",
+        "on": "true",
+        "pad": " a ",
+    }
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"goal": " "}, "Missing goal"),
+        ({"packageName": "com.shop; reboot"}, "is not an app id"),
+        ({"steps": "Tap Pay"}, "steps must be a list"),
+        ({"steps": ["Tap Pay", " "]}, "Step 2 is blank"),
+        ({"steps": [5]}, "Step 1 must be text, not a number"),
+        ({"steps": ["Back"] * 501}, "may have 500 steps, and this has 501"),
+        ({"steps": ["x" * 10_001]}, "Step 1 has 10,001 characters"),
+        ({"steps": ["a\0"]}, r"U\+0000"),
+        ({"platform": "windows"}, "platform must be android or ios"),
+        ({"reset": "maybe"}, "reset must be true or false"),
+        ({"variables": {"1st": "a"}}, "cannot name a variable"),
+    ],
+)
+def test_a_faulty_value_is_refused_with_its_cause(change, message):
+    with pytest.raises(CaseError, match=message):
+        parse_case(BODY | change)
