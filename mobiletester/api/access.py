@@ -1,0 +1,94 @@
+"""The access token: a bearer header for programs, and a sign-in page with a cookie for browsers."""
+
+import hmac
+from typing import Any
+from urllib.parse import parse_qs
+
+from litestar import MediaType, Response, get, post
+from litestar.connection import ASGIConnection
+from litestar.datastructures import Cookie
+from litestar.di import NamedDependency
+from litestar.exceptions import NotAuthorizedException
+from litestar.handlers import BaseRouteHandler
+from litestar.response import Redirect
+from litestar.types import Guard
+from pydantic import SecretStr
+
+from mobiletester.api.bodies import AnyRequest
+from mobiletester.api.errors import plain
+from mobiletester.runs.lab import Lab
+
+PUBLIC = {"public": True}
+
+_COOKIE = "mobiletester_session"
+_COOKIE_SECONDS = 30 * 24 * 3600
+_CHALLENGE = {"WWW-Authenticate": "Bearer"}
+_PAGE = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<title>Sign in to mobiletester</title>
+<main style="font: 16px/1.5 system-ui, sans-serif; max-width: 22rem; margin: 20vh auto; padding: 1rem">
+  <h1>mobiletester</h1>
+  <form method="post" action="/sign-in" style="display: grid; gap: .6rem">
+    <label for="token">Access token</label>
+    <input id="token" name="token" type="password" required autofocus style="font: inherit; padding: .4rem">
+    <button style="font: inherit; padding: .4rem">Sign in</button>
+    <p role="status">{note}</p>
+  </form>
+</main>
+</html>
+"""
+_HINT = "It is the MOBILETESTER_TOKEN that the server was started with."
+
+
+def token_guard(token: SecretStr) -> Guard:
+    async def guard(connection: ASGIConnection[Any, Any, Any, Any], handler: BaseRouteHandler) -> None:
+        scheme, _, bearer = connection.headers.get("authorization", "").partition(" ")
+        by_header = scheme.lower() == "bearer" and _same(bearer.strip(), token.get_secret_value())
+        if not (handler.opt.get("public") or by_header or _same(connection.cookies.get(_COOKIE, ""), _session(token))):
+            raise NotAuthorizedException
+
+    return guard
+
+
+def ask_for_token(request: AnyRequest, _: Exception) -> Response[str]:
+    if request.method == "GET" and MediaType.HTML in request.headers.get("accept", ""):
+        return _page(_HINT, 401)
+    return plain("This server needs its token. Send `Authorization: Bearer TOKEN`, or open /sign-in.", 401, _CHALLENGE)
+
+
+@get("/sign-in", opt=PUBLIC, include_in_schema=False)
+async def sign_in_page() -> Response[str]:
+    return _page(_HINT, 200)
+
+
+@post("/sign-in", opt=PUBLIC, include_in_schema=False)
+async def sign_in(request: AnyRequest, lab: NamedDependency[Lab]) -> Response[Any]:
+    token = lab.settings.token
+    if token is None:
+        return Redirect("/", status_code=303)
+    given = parse_qs((await request.body()).decode(errors="replace")).get("token", [""])[0]
+    if not _same(given.strip(), token.get_secret_value()):
+        return _page(f"That is not the token. {_HINT}", 401)
+    secure = request.headers.get("origin", "").startswith("https:")
+    cookie = Cookie(_COOKIE, value=_session(token), max_age=_COOKIE_SECONDS, httponly=True, secure=secure)
+    return Redirect("/", status_code=303, cookies=[cookie])
+
+
+def _page(note: str, status: int) -> Response[str]:
+    headers = _CHALLENGE if status == 401 else None
+    return Response(_PAGE.format(note=note), status_code=status, media_type=MediaType.HTML, headers=headers)
+
+
+def _session(token: SecretStr) -> str:
+    """The cookie does not give the token away, and a new token ends every session."""
+    return hmac.new(token.get_secret_value().encode(), b"browser session", "sha256").hexdigest()
+
+
+def _same(given: str, expected: str) -> bool:
+    return hmac.compare_digest(given.encode(errors="replace"), expected.encode())
+
+
+ROUTES = [sign_in_page, sign_in]

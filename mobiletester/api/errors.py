@@ -1,0 +1,57 @@
+"""Every refusal and failure is one line of plain text with its cause."""
+
+import logging
+from typing import Any
+
+from litestar import MediaType, Response
+from litestar.exceptions import HTTPException
+
+from devices import DeviceError
+from mobiletester.api.bodies import MAX_BODY, AnyRequest
+from mobiletester.cases.case import CaseError
+from mobiletester.reports.text import one_line
+from mobiletester.runs.errors import (
+    ConflictError,
+    InterruptedRunError,
+    NotFoundError,
+    OptionsError,
+    QueueFullError,
+    StoreError,
+    describe,
+)
+
+log = logging.getLogger(__name__)
+
+
+def plain(text: str, status: int = 200, headers: dict[str, str] | None = None) -> Response[str]:
+    return Response(text, status_code=status, media_type=MediaType.TEXT, headers=headers)
+
+
+def answer_error(request: AnyRequest, error: Exception) -> Response[str]:
+    status, text = _explain(error)
+    if status == 500 and not isinstance(error, DeviceError | StoreError | InterruptedRunError):
+        log.error("%s %s met a fault in mobiletester itself", request.method, request.url.path, exc_info=error)
+    headers: dict[str, Any] = {"Retry-After": "30"} if status == 429 else getattr(error, "headers", None) or {}
+    return plain(one_line(text), status, headers)
+
+
+def _explain(error: Exception) -> tuple[int, str]:
+    match error:
+        case CaseError():
+            return 400, str(error)
+        case OptionsError():
+            return 400, f"Invalid configuration: {error}"
+        case NotFoundError():
+            return 404, str(error)
+        case ConflictError():
+            return 409, str(error)
+        case QueueFullError():
+            return 429, str(error)
+        case HTTPException(status_code=413):
+            return 413, f"A request may hold {MAX_BODY // 2**20} MB. Split it."
+        case HTTPException(extra=list(faults)):
+            return error.status_code, "; ".join(f"Invalid {fault.get('key')}: {fault['message']}" for fault in faults)
+        case HTTPException():
+            return error.status_code, error.detail
+        case _:
+            return 500, f"Error: {describe(error)}"

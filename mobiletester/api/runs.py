@@ -1,0 +1,129 @@
+"""Runs: queue one, follow it, stop it, and look back."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from typing import Annotated
+
+from litestar import Response, delete, get, post
+from litestar.di import NamedDependency
+from litestar.params import FromPath, FromQuery, HeaderParameter, PathParameter, QueryParameter
+from litestar.response import ServerSentEvent, ServerSentEventMessage
+
+from mobiletester.api.bodies import AnyRequest, RunRequest, read_run
+from mobiletester.api.formats import JPEG, REPORTS, ReportFormat, report
+from mobiletester.api.schema import documented
+from mobiletester.reports.run import Run, RunStatus
+from mobiletester.runs.errors import ConflictError, InterruptedRunError
+from mobiletester.runs.events import RunEvent
+from mobiletester.runs.lab import Lab
+from mobiletester.runs.store.history import CaseHistory, RunFilter, RunPage
+
+# Proxies close a connection that has been silent for a minute or less.
+_HEARTBEAT = 15.0
+_LARGEST = 2**31 - 1
+_EVENTS = "text/event-stream"
+
+PackageQuery = Annotated[str | None, QueryParameter(name="packageName")]
+
+
+@post("/runs", status_code=202, opt=documented(RunRequest, errors=(429,)))
+async def create_run(request: AnyRequest, lab: NamedDependency[Lab]) -> Run:
+    """Queue a run, and answer at once."""
+    return await lab.runs.submit(*await read_run(request))
+
+
+@get("/runs")
+async def list_runs(
+    lab: NamedDependency[Lab],
+    status: FromQuery[list[RunStatus] | None] = None,
+    package_name: PackageQuery = None,
+    title: FromQuery[str | None] = None,
+    device: FromQuery[str | None] = None,
+    suite: FromQuery[str | None] = None,
+    flaky: FromQuery[bool | None] = None,
+    tag: FromQuery[str | None] = None,
+    search: FromQuery[str | None] = None,
+    limit: Annotated[int, QueryParameter(ge=1, le=1000)] = 50,
+    offset: Annotated[int, QueryParameter(ge=0, le=_LARGEST)] = 0,
+) -> RunPage:
+    """Runs without their steps, newest first. `search` looks in the title."""
+    wanted = RunFilter(status or (), package_name, title, device, suite, flaky, tag, search)
+    return await lab.history.page(wanted, limit, offset)
+
+
+@get("/runs/{id:str}", opt=documented(also=REPORTS))
+async def get_run(
+    lab: NamedDependency[Lab], id: FromPath[str], format: FromQuery[ReportFormat] = "json"
+) -> Response[Run]:
+    """A run with its steps and their evidence."""
+    return await report(await lab.runs.get(id), format, lab.runs)
+
+
+@post("/runs/{id:str}/stop", status_code=200, opt=documented(errors=(409,)))
+async def stop_run(lab: NamedDependency[Lab], id: FromPath[str]) -> Run:
+    """Stop this run, queued or running, and no other."""
+    if lab.runs.stop(id):
+        return await lab.runs.wait(id)
+    if (await lab.runs.get(id)).status.final:
+        raise ConflictError(f"Run {id} has already ended.")
+    raise ConflictError(f"Run {id} is already ending, or another process has it. Stop it there.")
+
+
+@delete("/runs/{id:str}", opt=documented(errors=(409,)))
+async def delete_run(lab: NamedDependency[Lab], id: FromPath[str]) -> None:
+    """Delete a run that has ended, with its evidence."""
+    await lab.runs.delete(id)
+
+
+@get("/runs/{id:str}/events", media_type=_EVENTS, opt=documented(also={_EVENTS: RunEvent}, empty=True))
+async def follow_run(
+    lab: NamedDependency[Lab],
+    id: FromPath[str],
+    after: Annotated[int, HeaderParameter(name="Last-Event-ID", ge=0, le=_LARGEST)] = 0,
+) -> ServerSentEvent:
+    """Server-sent events, from the first or after `Last-Event-ID`, up to `run_ended`. After that one, 204."""
+    ended = (await lab.runs.get(id)).status.final
+    # A browser reconnects to a stream that has ended until it is told that there is no content.
+    if ended and not [each async for each in lab.runs.follow(id, after)]:
+        return ServerSentEvent([], status_code=204)
+    return ServerSentEvent(_messages(lab.runs.follow(id, after)))
+
+
+@get("/runs/{id:str}/screenshots/{number:int}", media_type=JPEG)
+async def get_screenshot(
+    lab: NamedDependency[Lab], id: FromPath[str], number: Annotated[int, PathParameter(ge=0, le=_LARGEST)]
+) -> bytes:
+    """A screenshot that one of the run's steps lists."""
+    return await lab.runs.screenshot(id, number)
+
+
+@get("/history")
+async def get_history(
+    lab: NamedDependency[Lab],
+    days: Annotated[int, QueryParameter(ge=1, le=3650)] = 30,
+    package_name: PackageQuery = None,
+    title: FromQuery[str | None] = None,
+    device: FromQuery[str | None] = None,
+    tag: FromQuery[str | None] = None,
+) -> CaseHistory:
+    """Each case's pass rate, flakiness, duration and cost, in all and day by day."""
+    return await lab.history.figures(RunFilter(package_name=package_name, title=title, device=device, tag=tag), days)
+
+
+async def _messages(events: AsyncIterator[tuple[int, RunEvent]]) -> AsyncIterator[ServerSentEventMessage]:
+    coming = asyncio.ensure_future(anext(events))
+    try:
+        while True:
+            if not (await asyncio.wait([coming], timeout=_HEARTBEAT))[0]:
+                yield ServerSentEventMessage(data=None, comment="waiting")
+                continue
+            number, event = coming.result()
+            yield ServerSentEventMessage(event.model_dump_json(), event=event.type, id=number)
+            coming = asyncio.ensure_future(anext(events))
+    except (StopAsyncIteration, InterruptedRunError):
+        return
+    finally:
+        coming.cancel()
+
+
+ROUTES = [create_run, list_runs, get_run, stop_run, delete_run, follow_run, get_screenshot, get_history]

@@ -1,0 +1,102 @@
+"""The OpenAPI document. Litestar gives paths and parameters, and pydantic the types, since it writes the JSON."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from http import HTTPStatus
+from typing import Any
+
+from litestar import Litestar
+from litestar.handlers import HTTPRouteHandler
+from litestar.routes import HTTPRoute
+from litestar.typing import FieldDefinition
+from pydantic import BaseModel, TypeAdapter
+from pydantic.alias_generators import to_camel
+from pydantic.json_schema import JsonSchemaMode
+
+Json = dict[str, Any]
+
+_TEXT = {"text/plain": {"schema": {"type": "string"}}}
+_REFERENCE = "#/components/schemas/{model}"
+
+
+@dataclass(frozen=True, slots=True)
+class _Notes:
+    body: type[BaseModel] | type[bytes] | None = None
+    errors: tuple[int, ...] = ()
+    verdicts: tuple[int, ...] = ()
+    also: Mapping[str, Any] = field(default_factory=dict)
+    empty: bool = False
+
+
+def documented(
+    body: type[BaseModel] | type[bytes] | None = None,
+    *,
+    errors: tuple[int, ...] = (),
+    verdicts: tuple[int, ...] = (),
+    also: Mapping[str, Any] | None = None,
+    empty: bool = False,
+) -> dict[str, _Notes]:
+    """A handler's `opt`, for what its signature cannot say.
+
+    `errors` are statuses with a line of text, beyond those that any such route has. `verdicts` are statuses with the
+    body of a success. `also` maps further media types of a success to their types. `empty` means that it may be 204.
+    """
+    return {"notes": _Notes(body, errors, verdicts, also or {}, empty)}
+
+
+def openapi_document(app: Litestar) -> Json:
+    document = app.openapi_schema.to_schema()
+    operations = [
+        (handler, document["paths"][route.path_format][method.lower()])
+        for route in app.routes
+        if isinstance(route, HTTPRoute)
+        for method, (handler, _) in route.route_handler_map.items()
+        if handler.resolve_include_in_schema()
+    ]
+    wanted = {each for handler, _ in operations for each in _types(handler)}
+    schemas, shared = TypeAdapter.json_schemas(
+        [(kind, mode, TypeAdapter(kind)) for kind, mode in wanted], ref_template=_REFERENCE
+    )
+    components = document["components"]
+    components["schemas"] = dict(sorted((components["schemas"] | shared["$defs"]).items()))
+    components["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+    # The empty entry says that a server without a token needs none.
+    document["security"] = [{"token": []}, {}]
+    for handler, operation in operations:
+        _complete(operation, handler, schemas)
+    return document
+
+
+def _types(handler: HTTPRouteHandler) -> Iterator[tuple[Any, JsonSchemaMode]]:
+    notes = handler.opt.get("notes", _Notes())
+    returned: FieldDefinition = handler.parsed_fn_signature.return_type
+    for each in (returned, *returned.inner_types):
+        if each.is_subclass_of(BaseModel):
+            yield each.annotation, "serialization"
+    yield from ((kind, "serialization") for kind in notes.also.values())
+    if notes.body:
+        yield notes.body, "validation"
+
+
+def _complete(operation: Json, handler: HTTPRouteHandler, schemas: Mapping[tuple[Any, JsonSchemaMode], Json]) -> None:
+    notes: _Notes = handler.opt.get("notes", _Notes())
+    operation["operationId"] = to_camel(handler.handler_name)
+    operation["summary"] = handler.handler_name.replace("_", " ").capitalize()
+    errors = {400, 401, 403, 500, *notes.errors}
+    if any(parameter["in"] == "path" for parameter in operation.get("parameters", [])):
+        errors.add(404)
+    if notes.body:
+        errors.add(413)
+        schema = schemas[notes.body, "validation"]
+        media_type = "application/octet-stream" if notes.body is bytes else "application/json"
+        required = issubclass(notes.body, bytes) or any(each.is_required() for each in notes.body.model_fields.values())
+        operation["requestBody"] = {"required": required, "content": {media_type: {"schema": schema}}}
+    success = operation["responses"][str(handler.status_code)]
+    success["description"] = HTTPStatus(handler.status_code or 200).phrase
+    for media_type, kind in notes.also.items():
+        success["content"][media_type] = {"schema": schemas[kind, "serialization"]}
+    answers = {status: {"content": _TEXT} for status in errors}
+    answers |= {status: {"content": success["content"]} for status in notes.verdicts}
+    answers |= {204: {}} if notes.empty else {}
+    for status, answer in sorted(answers.items()):
+        operation["responses"][str(status)] = {"description": HTTPStatus(status).phrase, **answer}

@@ -1,0 +1,3 @@
+from mobiletester.cli import main
+
+main()

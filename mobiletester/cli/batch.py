@@ -1,0 +1,94 @@
+"""Many cases as one suite, here or on a server, with live progress and a clean end on Ctrl-C."""
+
+import asyncio
+import signal
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from secrets import token_hex
+
+from mobiletester.cases.case import Case
+from mobiletester.cli.progress import Progress
+from mobiletester.cli.remote import RemoteRuns
+from mobiletester.cli.session import Session
+from mobiletester.reports.run import Run, Suite
+from mobiletester.runs.events import fold
+from mobiletester.runs.job import RunOptions
+from mobiletester.runs.service import Runs
+
+# More than a lab has phones, and few enough that a large folder leaves room in a shared queue.
+_AT_ONCE = 200
+
+
+class Batch:
+    def __init__(self, session: Session, runs: Runs | RemoteRuns, options: RunOptions) -> None:
+        self.interrupted = False
+        self.fault: Exception | None = None
+        """Why it could not go on. What had been run until then is still reported."""
+        self._session, self._runs, self._id = session, runs, token_hex(6)
+        self._options = options.model_copy(update={"suite": self._id})
+        self._known: dict[str, Run] = {}
+        self._room = asyncio.Semaphore(_AT_ONCE)
+        self._halt = asyncio.Event()
+
+    async def run(self, cases: Sequence[Case]) -> Suite:
+        with Progress(self._session, len(cases)) as progress, self._signals():
+            stopper = asyncio.create_task(self._stop_on_halt())
+            async with asyncio.TaskGroup() as followers:
+                for case in cases:
+                    await self._room.acquire()
+                    if self._halt.is_set():
+                        break
+                    with self._halting_on_faults():
+                        run = await self._runs.submit(case, self._options)
+                        self._known[run.id] = run
+                        followers.create_task(self._follow(run, progress))
+                        if self._halt.is_set():
+                            await self._stop(run.id)
+            stopper.cancel()
+        return Suite(id=self._id, runs=tuple(self._known.values()))
+
+    async def _follow(self, run: Run, progress: Progress) -> None:
+        with self._halting_on_faults():
+            async for _, event in self._runs.follow(run.id):
+                run = self._known[run.id] = fold([event], run)
+                progress.show(run, event)
+        self._room.release()
+
+    async def _stop_on_halt(self) -> None:
+        await self._halt.wait()
+        # Newest first, or a queued run would start on the phone that an older one has just left.
+        for run in reversed(list(self._known.values())):
+            if not run.status.final:
+                with self._halting_on_faults():
+                    await self._stop(run.id)
+
+    async def _stop(self, run_id: str) -> None:
+        if isinstance(self._runs, RemoteRuns):
+            await self._runs.stop(run_id)
+        else:
+            self._runs.stop(run_id)
+
+    @contextmanager
+    def _halting_on_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self.fault = self.fault or error
+            self._halt.set()
+
+    @contextmanager
+    def _signals(self) -> Iterator[None]:
+        """The first Ctrl-C, or a CI system's SIGTERM, stops the runs and lets the reports be written."""
+        loop = asyncio.get_running_loop()
+
+        def interrupt(number: int, _: object) -> None:
+            self.interrupted = True
+            signal.signal(number, signal.SIG_DFL)
+            loop.call_soon_threadsafe(self._halt.set)
+
+        before = {number: signal.signal(number, interrupt) for number in (signal.SIGINT, signal.SIGTERM)}
+        try:
+            yield
+        finally:
+            for number, handler in before.items():
+                signal.signal(number, handler)

@@ -1,0 +1,158 @@
+"""The commands and their flags. Each imports its work only when it runs, which keeps `--help` quick."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Exit, Option, Typer
+
+app = Typer(
+    help="Run plain-language test steps on Android, iOS and React Native apps. Start with `mobiletester demo`.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+Config = Annotated[Path | None, Option(metavar="FILE", help="Settings to merge over the defaults.")]
+DataDir = Annotated[Path | None, Option(metavar="DIR", help="Where history and recordings are kept.")]
+Virtual = Annotated[bool, Option("--virtual", help="Use the two simulated phones and no others.")]
+ServerUrl = Annotated[str | None, Option(metavar="URL", help="Use this server instead of this process.")]
+DeviceId = Annotated[str | None, Option(metavar="ID", help="Use this device only.")]
+Package = Annotated[str | None, Option(metavar="ID", help="The app's package or bundle id, where a file names none.")]
+
+
+@app.command()
+def demo(config: Config = None, data_dir: DataDir = None) -> None:
+    """Run the sample suite on simulated phones, with no key."""
+    from mobiletester.cli.demo import demo
+    from mobiletester.cli.session import enter
+
+    raise Exit(enter(demo, config, data_dir, virtual=True))
+
+
+@app.command()
+def serve(
+    host: Annotated[str | None, Option(help="127.0.0.1 unless set. Beyond loopback, set MOBILETESTER_TOKEN.")] = None,
+    port: Annotated[int | None, Option(help="8080 unless set. 0 takes a free one.")] = None,
+    allowed_hosts: Annotated[str | None, Option(metavar="LIST", help="Host names, comma-separated, or *.")] = None,
+    allowed_origins: Annotated[str | None, Option(metavar="LIST", help="Origins, comma-separated, or *.")] = None,
+    config: Config = None,
+    data_dir: DataDir = None,
+    virtual: Virtual = False,
+) -> None:
+    """Serve the HTTP API."""
+    from mobiletester.cli.serve import serve
+    from mobiletester.cli.session import enter
+
+    flags = {"host": host, "port": port, "allowed_hosts": allowed_hosts, "allowed_origins": allowed_origins}
+    raise Exit(enter(serve, config, data_dir, virtual, {f"server.{key}": value for key, value in flags.items()}))
+
+
+@app.command()
+def run(
+    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Case files, or folders of them.")],
+    device: DeviceId = None,
+    each_device: Annotated[bool, Option("--each-device", help="Run each case on every matching device.")] = False,
+    tag: Annotated[list[str] | None, Option(help="Only cases with this tag. Repeat it for any of several.")] = None,
+    package: Package = None,
+    mode: Annotated[Literal["auto", "model", "replay"] | None, Option(help="How steps are decided.")] = None,
+    executor: Annotated[str | None, Option(metavar="ID", help="The model to ask.")] = None,
+    retries: Annotated[int | None, Option(metavar="N", help="Further attempts for a case that does not pass.")] = None,
+    install: Annotated[Path | None, Option(metavar="FILE", exists=True, help="Install this build first.")] = None,
+    junit: Annotated[Path | None, Option(metavar="FILE", dir_okay=False, help="Write JUnit XML.")] = None,
+    json: Annotated[Path | None, Option(metavar="FILE", dir_okay=False, help="Write JSON.")] = None,
+    html: Annotated[Path | None, Option(metavar="FILE", dir_okay=False, help="Write one HTML report.")] = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Only validate the cases. It needs no device.")] = False,
+    server: ServerUrl = None,
+    config: Config = None,
+    data_dir: DataDir = None,
+    virtual: Virtual = False,
+) -> None:
+    """Run case files, spread over the matching devices.
+
+    Exits 0 passed, 1 failed, 2 bad input, 3 error, 130 interrupted.
+    """
+    from mobiletester.cli.run import RunCommand
+    from mobiletester.cli.session import enter
+
+    command = RunCommand(
+        paths=paths,
+        device=device,
+        each_device=each_device,
+        tags=tag or [],
+        package=package,
+        mode=mode,
+        executor=executor,
+        retries=retries,
+        install=install,
+        junit=junit,
+        json=json,
+        html=html,
+        dry_run=dry_run,
+        server=server,
+    )
+    raise Exit(enter(command, config, data_dir, virtual))
+
+
+@app.command()
+def history(
+    days: Annotated[int, Option(metavar="N", min=1, max=3650, help="How far to look back.")] = 30,
+    server: ServerUrl = None,
+    config: Config = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Show each case's pass rate, flakiness, duration and cost."""
+    from mobiletester.cli.history import show_history
+    from mobiletester.cli.session import enter
+
+    raise Exit(enter(lambda session: show_history(session, days, server), config, data_dir))
+
+
+@app.command("import")
+def import_(
+    file: Annotated[Path, Argument(metavar="FILE", exists=True, dir_okay=False, help="A CSV or XLSX export.")],
+    package: Annotated[str, Option(metavar="ID", help="The app's package or bundle id.")],
+    out: Annotated[Path, Option(metavar="DIR", file_okay=False, help="Where the case files go.")],
+) -> None:
+    """Turn a test-management export into YAML case files."""
+    from mobiletester.cli.importing import import_file
+    from mobiletester.cli.session import enter
+
+    raise Exit(enter(lambda session: import_file(session, file, package, out)))
+
+
+@app.command()
+def screen(
+    file: Annotated[Path | None, Argument(metavar="[FILE]", help="A saved hierarchy. Without it, a device.")] = None,
+    step: Annotated[str | None, Option(metavar="TEXT", help="Also say what this step would do there.")] = None,
+    json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
+    device: DeviceId = None,
+    config: Config = None,
+    data_dir: DataDir = None,
+    virtual: Virtual = False,
+) -> None:
+    """Print a screen exactly as a model gets it."""
+    from mobiletester.cli.screen import show_screen
+    from mobiletester.cli.session import enter
+
+    raise Exit(enter(lambda session: show_screen(session, file, device, step, json), config, data_dir, virtual))
+
+
+@app.command()
+def devices(
+    server: ServerUrl = None, config: Config = None, data_dir: DataDir = None, virtual: Virtual = False
+) -> None:
+    """List devices with their state."""
+    from mobiletester.cli.devices import list_devices
+    from mobiletester.cli.session import enter
+
+    raise Exit(enter(lambda session: list_devices(session, server), config, data_dir, virtual))
+
+
+@app.command()
+def doctor(config: Config = None, data_dir: DataDir = None, virtual: Virtual = False) -> None:
+    """Check devices, drivers and models, and give the cure for each problem."""
+    from mobiletester.cli.doctor import doctor
+    from mobiletester.cli.session import enter
+
+    raise Exit(enter(doctor, config, data_dir, virtual))

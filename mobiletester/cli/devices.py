@@ -1,0 +1,31 @@
+"""`mobiletester devices`."""
+
+from mobiletester.cli.remote import connect
+from mobiletester.cli.session import ExitCode, Session
+from mobiletester.cli.table import show_table
+
+
+async def list_devices(session: Session, server: str | None) -> ExitCode:
+    if server:
+        async with connect(session, server) as remote:
+            listing = await remote.devices()
+    else:
+        async with session.pool() as pool:
+            listing = await pool.survey()
+    rows = [
+        (
+            device.id,
+            device.platform,
+            "simulated" if device.simulated else device.driver,
+            f"busy with run {device.run_id}" if device.run_id else device.state,
+            device.name,
+        )
+        for device in listing.devices
+    ]
+    if rows:
+        show_table(session, ("ID", "PLATFORM", "DRIVER", "STATE", "NAME"), rows)
+    else:
+        session.say("No device is connected. See `mobiletester doctor`, or try the simulated phones with --virtual.")
+    for problem in listing.problems:
+        session.say(problem, "yellow")
+    return ExitCode.OK

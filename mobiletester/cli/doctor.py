@@ -1,0 +1,87 @@
+"""`mobiletester doctor`."""
+
+import asyncio
+from dataclasses import dataclass
+from typing import Literal
+
+from devices import DeviceSource, DeviceState
+from executors import create_executor
+from mobiletester.cli.session import ExitCode, Session
+from mobiletester.reports.text import device_label, one_line
+from mobiletester.runs.choice import cure
+from mobiletester.runs.errors import StoreError
+from mobiletester.runs.store.database import Database
+
+_STYLES = {"ok": "green", "note": "dim", "FAIL": "red"}
+_DRIVERS = {"adb": "devices.adb", "WebDriverAgent": "devices.wda", "Appium": "devices.appium"}
+
+
+@dataclass(frozen=True, slots=True)
+class _Finding:
+    grade: Literal["ok", "note", "FAIL"]
+    text: str
+
+
+async def doctor(session: Session) -> ExitCode:
+    sections = {"Data": _check_store(session), "Devices": _check_devices(session), "Models": _check_models(session)}
+    failures = 0
+    for title, findings in zip(sections, await asyncio.gather(*sections.values()), strict=True):
+        session.say(title, "bold")
+        for finding in findings:
+            session.say(f"  {finding.grade:<5} {one_line(finding.text)}", _STYLES[finding.grade])
+            failures += finding.grade == "FAIL"
+    session.say(f"\n{failures} to mend." if failures else "\nReady to run.", "bold")
+    return ExitCode.ERROR if failures else ExitCode.OK
+
+
+async def _check_store(session: Session) -> list[_Finding]:
+    try:
+        await (await Database.open(session.settings.data_dir)).close()
+    except StoreError as error:
+        return [_Finding("FAIL", str(error))]
+    return [_Finding("ok", f"History and recordings are in {session.settings.data_dir}")]
+
+
+async def _check_devices(session: Session) -> list[_Finding]:
+    sources = session.sources()
+    by_source = await asyncio.gather(*(_check_source(session, name, source) for name, source in sources.items()))
+    findings = [finding for each in by_source for finding in each]
+    if not session.virtual:
+        unused = {name: key for name, key in _DRIVERS.items() if name not in sources}
+        findings += [_Finding("note", f"{name}: not in use. Set {key} to use it.") for name, key in unused.items()]
+    if all(finding.grade == "note" for finding in findings):
+        findings.append(_Finding("FAIL", "No device is connected. Connect one, or try --virtual."))
+    return findings
+
+
+async def _check_source(session: Session, name: str, source: DeviceSource) -> list[_Finding]:
+    async with session.pool({name: source}) as pool:
+        listing = await pool.survey()
+    findings = [_Finding("FAIL", f"{name}: {problem}") for problem in listing.problems]
+    for device in listing.devices:
+        text = f"{name}: {device_label(device.id, device.simulated)} is {device.state}."
+        ready = device.state is DeviceState.READY
+        findings.append(
+            _Finding("ok", text) if ready else _Finding("FAIL", f"{text} {cure(device.state, device.driver)}")
+        )
+    return findings or [
+        _Finding("note", f"{name}: it answers, and has no device. Start an emulator or plug in a phone.")
+    ]
+
+
+async def _check_models(session: Session) -> list[_Finding]:
+    return await asyncio.gather(*(_check_model(session, name) for name in session.settings.executors))
+
+
+async def _check_model(session: Session, name: str) -> _Finding:
+    spec, chosen = session.settings.executors[name], name == session.settings.agent.executor
+    executor = create_executor(name, spec, session.environ)
+    try:
+        problem = executor.unready() or await executor.probe()
+    finally:
+        await executor.close()
+    if problem is None:
+        return _Finding("ok", f"{name}{' (the default)' * chosen}: {spec.model} is there.")
+    if chosen:
+        return _Finding("FAIL", f"{name} (the default): {problem} Until then, only literal and recorded steps run.")
+    return _Finding("note", f"{name}: {problem}")

@@ -1,0 +1,21 @@
+"""`mobiletester import`."""
+
+import asyncio
+from pathlib import Path
+
+from mobiletester.cases.case import parse_package
+from mobiletester.cases.files import write_cases
+from mobiletester.cases.importer import import_cases
+from mobiletester.cli.session import ExitCode, Session
+from mobiletester.reports.text import one_line
+
+
+async def import_file(session: Session, file: Path, package: str, out: Path) -> ExitCode:
+    imported = import_cases(file.name, await asyncio.to_thread(file.read_bytes), parse_package(package))
+    written = write_cases(imported.cases, out)
+    for path in written:
+        session.say(f"Wrote {path}")
+    for line in imported.left_out:
+        session.say(f"Left out: {one_line(str(line))}", "yellow")
+    session.say(f"{len(written)} cases imported, {len(imported.left_out)} lines left out.", "bold")
+    return ExitCode.OK

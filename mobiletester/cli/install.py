@@ -1,0 +1,40 @@
+"""`mobiletester run --install`."""
+
+import asyncio
+from collections.abc import Sequence
+from pathlib import Path
+
+from devices import DeviceState, Platform
+from mobiletester.cases.case import Case
+from mobiletester.cli.session import Session, UsageError
+from mobiletester.runs.choice import Demand
+from mobiletester.runs.errors import NoDeviceError
+from mobiletester.runs.pool import DevicePool
+
+_PLATFORMS = {".apk": Platform.ANDROID, ".ipa": Platform.IOS, ".app": Platform.IOS, ".zip": Platform.IOS}
+# A large build over a slow cable, or to a device cloud, takes far longer than any other call.
+_SECONDS_TO_INSTALL = 600.0
+
+
+async def install_build(session: Session, pool: DevicePool, build: Path, cases: Sequence[Case]) -> None:
+    """On every ready device of the build's platform that one of the cases could run on."""
+    platform = _PLATFORMS.get(build.suffix.lower())
+    if platform is None:
+        raise UsageError(f"--install takes a file that ends in {', '.join(_PLATFORMS)}, and {build.name} does not.")
+    listing = await pool.survey()
+    targets = [
+        device.id
+        for device in listing.devices
+        if device.platform is platform and device.state is DeviceState.READY
+        if any(case.platform in (None, platform) and case.device in (None, device.id) for case in cases)
+    ]
+    if not targets:
+        cause = f"No {platform} device that these cases can use is ready for {build.name}. See `mobiletester doctor`."
+        raise NoDeviceError(" ".join([cause, *listing.problems]))
+
+    async def install(device: str) -> None:
+        async with pool.lease(Demand("install", device=device)) as slot:
+            await slot.worker.call(slot.worker.device.install, build, timeout=_SECONDS_TO_INSTALL)
+        session.say(f"Installed {build.name} on {device}")
+
+    await asyncio.gather(*map(install, targets))

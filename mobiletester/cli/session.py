@@ -1,0 +1,109 @@
+"""What every command starts from, and how its faults become a message and an exit code."""
+
+import asyncio
+import io
+import logging
+import sys
+from collections.abc import AsyncIterator, Callable, Coroutine, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from enum import IntEnum
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+
+from devices import DeviceError, DeviceSource, HierarchyError
+from mobiletester.cases.case import CaseError
+from mobiletester.cases.secrets import Secrets
+from mobiletester.reports.text import printable
+from mobiletester.runs.errors import NoDeviceError, OptionsError, StoreError
+from mobiletester.runs.pool import DevicePool
+from mobiletester.runs.sources import device_sources
+from mobiletester.settings import Settings, SettingsError, load_settings, read_environment
+
+
+class ExitCode(IntEnum):
+    OK = 0
+    FAILED = 1
+    BAD_INPUT = 2
+    ERROR = 3
+    INTERRUPTED = 130
+
+
+class UsageError(Exception):
+    """The command cannot be carried out as it was given."""
+
+
+class ServerError(Exception):
+    """The server named by --server cannot be reached, or cannot go on."""
+
+
+@dataclass(frozen=True, slots=True)
+class Session:
+    settings: Settings
+    environ: Mapping[str, str]
+    secrets: Secrets
+    virtual: bool
+    console: Console
+
+    def sources(self) -> dict[str, DeviceSource]:
+        return device_sources(self.settings, virtual=self.virtual)
+
+    @asynccontextmanager
+    async def pool(self, sources: Mapping[str, DeviceSource] | None = None) -> AsyncIterator[DevicePool]:
+        """Devices alone, for a command that keeps no history."""
+        pool = DevicePool(self.sources() if sources is None else sources, self.settings)
+        try:
+            yield pool
+        finally:
+            await pool.close()
+
+    def say(self, text: str, style: str = "") -> None:
+        self.console.print(printable(self.secrets.redact(text)), style=style)
+
+
+def enter(
+    command: Callable[[Session], Coroutine[Any, Any, ExitCode]],
+    config: Path | None = None,
+    data_dir: Path | None = None,
+    virtual: bool = False,
+    flags: Mapping[str, object] | None = None,
+) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A pipe on Windows cannot take every character, and that must not end a suite.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    log = _Log()
+    logging.basicConfig(handlers=[log], format="%(asctime)s %(levelname)s %(message)s", datefmt="%X", force=True)
+    logging.getLogger("mobiletester").setLevel(logging.INFO)
+    try:
+        environ = read_environment()
+        log.secrets = Secrets.from_environment(environ)
+        settings = load_settings(config, environ, {"data_dir": data_dir, **(flags or {})})
+        # Markup is off, since step text and app text are only ever text.
+        console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
+        return asyncio.run(command(Session(settings, environ, log.secrets, virtual, console)))
+    except (UsageError, SettingsError, CaseError, OptionsError, HierarchyError) as error:
+        log.write(str(error))
+        return ExitCode.BAD_INPUT
+    except (ServerError, DeviceError, NoDeviceError, StoreError, OSError) as error:
+        log.write(str(error))
+        return ExitCode.ERROR
+    except KeyboardInterrupt:
+        return ExitCode.INTERRUPTED
+    except Exception:
+        # Python's own exit code for this is 1, which a CI job would read as a failed test.
+        logging.getLogger(__name__).exception("A fault in mobiletester itself. Please report it.")
+        return ExitCode.ERROR
+
+
+class _Log(logging.Handler):
+    """Standard error, without secrets or terminal escapes."""
+
+    secrets = Secrets()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.write(self.format(record))
+
+    def write(self, text: str) -> None:
+        print(printable(self.secrets.redact(text)), file=sys.stderr, flush=True)

@@ -1,0 +1,60 @@
+"""Runs as JUnit XML: a test case for each run, and a test suite for each device."""
+
+import io
+from collections.abc import Iterable
+
+from junitparser import Error, Failure, JUnitXml, TestSuite
+from junitparser.xunit2 import FlakyError, FlakyFailure, RerunError, RerunFailure, TestCase
+
+from mobiletester.reports.run import Run, RunStatus, StepReport
+from mobiletester.reports.text import device_label, one_line, printable, step_line, usage_line
+
+# Surefire's elements for earlier attempts, by whether the run passed in the end and how the attempt went.
+_EARLIER = {
+    (True, RunStatus.FAILED): FlakyFailure,
+    (True, RunStatus.ERROR): FlakyError,
+    (False, RunStatus.FAILED): RerunFailure,
+    (False, RunStatus.ERROR): RerunError,
+}
+
+
+def render_junit(runs: Iterable[Run]) -> str:
+    suites: dict[str, TestSuite] = {}
+    for run in runs:
+        device = one_line(device_label(run.device, run.simulated))
+        suites.setdefault(device, TestSuite(device)).add_testcase(_test_case(run))
+    document = JUnitXml("mobiletester")
+    for suite in suites.values():
+        document.add_testsuite(suite)
+    document.update_statistics()  # type: ignore[no-untyped-call]
+    written = io.BytesIO()
+    document.write(written)
+    return written.getvalue().decode()
+
+
+def _test_case(run: Run) -> TestCase:
+    # CI systems follow a test by its name, so the device is part of it only where the case was tied to one.
+    name = f"{run.title} [{run.case.device}]" if run.case.device else run.title
+    test = TestCase(one_line(name), classname=run.package_name, time=run.seconds or 0)
+    if run.status is not RunStatus.PASSED:
+        # A stopped or unfinished run proved nothing, and <skipped> would leave the build green.
+        kind = Failure if run.status is RunStatus.FAILED else Error
+        result = kind(one_line(run.reason or f"The run is still {run.status}"), run.status.value)
+        result.text = _transcript(run.steps)
+        test.result = [result]
+    for attempt in run.earlier_attempts:
+        earlier = _EARLIER[run.flaky, attempt.status](one_line(attempt.reason), attempt.status.value)
+        earlier.stack_trace = _transcript(attempt.steps)
+        test.add_interim_result(earlier)
+    heading = f"Run {run.id} on {device_label(run.device, run.simulated)}; {usage_line(run.usage)}"
+    test.system_out = printable("\n".join([heading, *run.notices, _transcript(run.steps)]))
+    return test
+
+
+def _transcript(steps: Iterable[StepReport]) -> str:
+    lines = []
+    for step in steps:
+        lines += [f"{step.number}. {one_line(step.text)}", f"   {step_line(step)}"]
+        lines += [f"   Proof: {step.proof}"] if step.proof else []
+        lines += [f"   | {one_line(line)}" for line in step.evidence.device_log.splitlines()]
+    return "\n".join(lines)

@@ -1,0 +1,105 @@
+"""A run as the API and the reports show it."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from pydantic import computed_field
+
+from devices import Platform
+from mobiletester.agent.options import Mode
+from mobiletester.agent.results import StepResult, Usage
+from mobiletester.cases.case import Case
+from mobiletester.value import Value
+
+
+class RunStatus(StrEnum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    PASSED = "passed"
+    FAILED = "failed"
+    ERROR = "error"
+    STOPPED = "stopped"
+
+    @property
+    def final(self) -> bool:
+        return self not in (RunStatus.QUEUED, RunStatus.RUNNING)
+
+
+class Picture(Value):
+    """A screenshot, served at `/runs/{id}/screenshots/{number}`."""
+
+    number: int
+    caption: str
+
+
+class StepReport(StepResult):
+    screenshots: tuple[Picture, ...] = ()
+
+
+class Attempt(Value):
+    """A try that did not pass and was followed by another."""
+
+    status: RunStatus
+    reason: str
+    device: str | None
+    steps: tuple[StepReport, ...]
+
+
+class RunSummary(Value):
+    id: str
+    status: RunStatus = RunStatus.QUEUED
+    reason: str = ""
+    """Why it did not pass."""
+    title: str
+    goal: str
+    package_name: str
+    tags: tuple[str, ...] = ()
+    suite: str | None = None
+    device: str | None = None
+    platform: Platform | None = None
+    simulated: bool = False
+    executor: str
+    mode: Mode
+    flaky: bool = False
+    """It passed, but only on a retry."""
+    created_at: datetime
+    started_at: datetime | None = None
+    ended_at: datetime | None = None
+    seconds: float | None = None
+    """From start to end, without the wait in the queue."""
+    usage: Usage = Usage()
+    """Of all attempts together."""
+
+
+class Run(RunSummary):
+    case: Case
+    """What was asked for. Posting it to `/runs` runs it again."""
+    steps: tuple[StepReport, ...]
+    """Of the latest attempt."""
+    earlier_attempts: tuple[Attempt, ...] = ()
+    notices: tuple[str, ...] = ()
+
+    def summary(self) -> RunSummary:
+        return RunSummary(**{name: getattr(self, name) for name in RunSummary.model_fields})
+
+
+class Suite(Value):
+    """Runs that belong together."""
+
+    id: str
+    runs: tuple[Run, ...]
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def status(self) -> RunStatus:
+        """Running until every run has ended, then the gravest of their outcomes."""
+        statuses = {run.status for run in self.runs}
+        if not all(status.final for status in statuses):
+            return RunStatus.QUEUED if statuses == {RunStatus.QUEUED} else RunStatus.RUNNING
+        gravest_first = (RunStatus.ERROR, RunStatus.FAILED, RunStatus.STOPPED)
+        return next((status for status in gravest_first if status in statuses), RunStatus.PASSED)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def usage(self) -> Usage:
+        return sum((run.usage for run in self.runs), Usage())

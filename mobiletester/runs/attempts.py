@@ -1,0 +1,93 @@
+"""One job on the device that it holds: its attempts, within its limits of time and cost."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Protocol
+
+from devices import DeviceError
+from devices.worker import DeviceWorker
+from executors import ExecutorError, MissingKeyError
+from mobiletester.agent.errors import SetupError
+from mobiletester.agent.events import AgentEvent, Listener, ModelAnswered, StepEnded
+from mobiletester.agent.options import AgentOptions
+from mobiletester.agent.results import StepResult, StepStatus
+from mobiletester.cases.case import Case
+from mobiletester.reports.run import RunStatus
+from mobiletester.runs.errors import describe
+from mobiletester.runs.events import AttemptStarted, Retrying, RunEnded
+from mobiletester.runs.execution import Report
+from mobiletester.runs.job import Job
+
+
+class CaseRunner(Protocol):
+    async def run(self, case: Case) -> list[StepResult]: ...
+
+
+AgentFactory = Callable[[DeviceWorker, AgentOptions, Listener], CaseRunner]
+
+
+class Attempts:
+    def __init__(self, job: Job, worker: DeviceWorker, make_agent: AgentFactory, report: Report) -> None:
+        self._job, self._worker, self._make_agent, self._report = job, worker, make_agent, report
+        self._budget = job.agent.cost_limit_usd
+        self._results: dict[int, StepResult] = {}
+        self._clock = asyncio.timeout(job.time_limit)
+        self._overdue_step: int | None = None
+
+    async def run(self) -> RunEnded:
+        """Every attempt is on the same device, so that a fault of one phone or platform cannot pass as flakiness."""
+        try:
+            async with self._clock:
+                ending = await self._attempt()
+                for _ in range(self._job.retries):
+                    if ending.status is RunStatus.PASSED or (self._budget is not None and self._budget <= 0):
+                        break
+                    await self._worker.idle()
+                    self._report(Retrying(status=ending.status, reason=ending.reason))
+                    ending = await self._attempt()
+                return ending
+        except TimeoutError:
+            if not self._clock.expired():
+                raise
+        for number, text in enumerate(self._job.case.steps, 1):
+            if number not in self._results:
+                self._hear(StepEnded(result=StepResult(number=number, text=text, status=StepStatus.SKIPPED)))
+        return self._verdict()
+
+    async def _attempt(self) -> RunEnded:
+        info = self._worker.device.info
+        self._results = {}
+        self._report(AttemptStarted(device=info.id, platform=info.platform, simulated=info.simulated))
+        options = self._job.agent.model_copy(update={"cost_limit_usd": self._budget})
+        try:
+            await self._make_agent(self._worker, options, self._hear).run(self._job.case)
+        except (MissingKeyError, SetupError):
+            raise  # Another attempt would meet the same.
+        except (DeviceError, ExecutorError) as error:
+            return RunEnded(status=RunStatus.ERROR, reason=describe(error))
+        return self._verdict()
+
+    def _hear(self, event: AgentEvent) -> None:
+        if isinstance(event, ModelAnswered) and self._budget is not None:
+            self._budget -= event.exchange.usage.cost_usd
+        elif isinstance(event, StepEnded):
+            if self._clock.expired() and event.result.status is StepStatus.SKIPPED:
+                event = StepEnded(result=self._overdue(event.result))
+            self._results[event.result.number] = event.result
+        self._report(event)
+
+    def _overdue(self, result: StepResult) -> StepResult:
+        """To the agent, the time limit looks like a stop. The step that it cut short has failed."""
+        if self._overdue_step is not None:
+            return result.model_copy(update={"reason": f"not run: step {self._overdue_step} failed"})
+        self._overdue_step = result.number
+        reason = f"The run reached its time limit of {self._job.time_limit:g} s. Raise the limit or shorten the case."
+        return result.model_copy(update={"status": StepStatus.FAILED, "reason": reason})
+
+    def _verdict(self) -> RunEnded:
+        for number in range(1, len(self._job.case.steps) + 1):
+            result = self._results[number]
+            if result.status is not StepStatus.PASSED:
+                status = RunStatus.ERROR if result.status is StepStatus.ERROR else RunStatus.FAILED
+                return RunEnded(status=status, reason=f"Step {number}: {result.reason}")
+        return RunEnded(status=RunStatus.PASSED)

@@ -1,0 +1,33 @@
+"""What the service can refuse or run into. Each message gives the cause and the cure."""
+
+
+class NoDeviceError(Exception):
+    """No device can take the run, and waiting would not change that."""
+
+
+class OptionsError(ValueError):
+    """A request asks for options that cannot be used."""
+
+
+class NotFoundError(LookupError):
+    """There is no such run, case, suite, device or screenshot."""
+
+
+class ConflictError(Exception):
+    """The request does not fit the state that the thing is in."""
+
+
+class QueueFullError(Exception):
+    """The queue holds as many runs as it may."""
+
+
+class StoreError(Exception):
+    """The history cannot be read or written."""
+
+
+class InterruptedRunError(Exception):
+    """The process that had the run ended first."""
+
+
+def describe(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}"

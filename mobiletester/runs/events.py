@@ -1,0 +1,160 @@
+"""The one stream that tells a run's story. The store keeps it, and a `Run` is what it adds up to."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal, assert_never
+
+from pydantic import Field, TypeAdapter
+
+from devices import Platform
+from mobiletester.agent.events import ActionDone, ModelAnswered, Notice, StepEnded, StepStarted
+from mobiletester.agent.options import Mode
+from mobiletester.agent.results import StepStatus
+from mobiletester.cases.case import Case
+from mobiletester.reports.run import Attempt, Picture, Run, RunStatus, StepReport
+from mobiletester.value import Value
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class RunQueued(Value):
+    type: Literal["run_queued"] = "run_queued"
+    at: datetime = Field(default_factory=now)
+    id: str
+    case: Case
+    executor: str
+    mode: Mode
+    suite: str | None
+
+
+class AttemptStarted(Value):
+    type: Literal["attempt_started"] = "attempt_started"
+    at: datetime = Field(default_factory=now)
+    device: str
+    platform: Platform
+    simulated: bool
+
+
+class ScreenshotSaved(Value):
+    """The agent's `ScreenshotTaken`, with a number in place of the bytes."""
+
+    type: Literal["screenshot_saved"] = "screenshot_saved"
+    step: int
+    picture: Picture
+
+
+class Retrying(Value):
+    """The attempt did not pass, and another follows."""
+
+    type: Literal["retrying"] = "retrying"
+    status: RunStatus
+    reason: str
+
+
+class RunEnded(Value):
+    type: Literal["run_ended"] = "run_ended"
+    at: datetime = Field(default_factory=now)
+    status: RunStatus
+    reason: str = ""
+
+
+RunEvent = (
+    RunQueued
+    | AttemptStarted
+    | StepStarted
+    | ActionDone
+    | ModelAnswered
+    | ScreenshotSaved
+    | StepEnded
+    | Notice
+    | Retrying
+    | RunEnded
+)
+RUN_EVENT: TypeAdapter[RunEvent] = TypeAdapter(Annotated[RunEvent, Field(discriminator="type")])
+
+
+def fold(events: Iterable[RunEvent], run: Run | None = None) -> Run:
+    """The run after these events. Without `run`, they are its story from the start."""
+    for event in events:
+        if isinstance(event, RunQueued):
+            run = _queued(event)
+        elif run is not None:
+            run = run.model_copy(update=_changes(run, event))
+    if run is None:
+        raise ValueError("A run's events start with run_queued")
+    return run
+
+
+def _queued(event: RunQueued) -> Run:
+    case = event.case
+    return Run(
+        id=event.id,
+        title=case.title,
+        goal=case.goal,
+        package_name=case.package_name,
+        tags=case.tags,
+        suite=event.suite,
+        executor=event.executor,
+        mode=event.mode,
+        created_at=event.at,
+        case=case,
+        steps=_pending(case),
+    )
+
+
+def _changes(run: Run, event: RunEvent) -> dict[str, Any]:
+    match event:
+        case AttemptStarted():
+            where = {"device": event.device, "platform": event.platform, "simulated": event.simulated}
+            return {"status": RunStatus.RUNNING, "started_at": run.started_at or event.at, **where}
+        case StepStarted():
+            return _step(run, event.step, status=StepStatus.RUNNING)
+        case ModelAnswered():
+            spent = event.exchange.usage
+            return {"usage": run.usage + spent, **_step(run, event.step, usage=run.steps[event.step - 1].usage + spent)}
+        case ScreenshotSaved():
+            return _step(run, event.step, screenshots=(*run.steps[event.step - 1].screenshots, event.picture))
+        case StepEnded():
+            return _step(run, event.result.number, **dict(event.result))
+        case Notice():
+            return {} if event.text in run.notices else {"notices": (*run.notices, event.text)}
+        case Retrying():
+            steps = _closed(run.steps, event.status, event.reason)
+            attempt = Attempt(status=event.status, reason=event.reason, device=run.device, steps=steps)
+            return {"earlier_attempts": (*run.earlier_attempts, attempt), "steps": _pending(run.case)}
+        case RunEnded():
+            return {
+                "status": event.status,
+                "reason": event.reason,
+                "ended_at": event.at,
+                "seconds": (event.at - run.started_at).total_seconds() if run.started_at else None,
+                "flaky": event.status is RunStatus.PASSED and bool(run.earlier_attempts),
+                "steps": _closed(run.steps, event.status, event.reason),
+            }
+        case RunQueued() | ActionDone():
+            return {}
+        case _:
+            assert_never(event)
+
+
+def _pending(case: Case) -> tuple[StepReport, ...]:
+    return tuple(StepReport(number=number, text=text) for number, text in enumerate(case.steps, 1))
+
+
+def _step(run: Run, place: int, /, **changes: object) -> dict[str, Any]:
+    return {"steps": (*run.steps[: place - 1], run.steps[place - 1].model_copy(update=changes), *run.steps[place:])}
+
+
+def _closed(steps: tuple[StepReport, ...], status: RunStatus, reason: str) -> tuple[StepReport, ...]:
+    """End the steps that the agent could not, because it never started or its process died."""
+    broken = status is RunStatus.ERROR
+    endings = {
+        StepStatus.RUNNING: {"status": StepStatus.ERROR if broken else StepStatus.SKIPPED, "reason": reason},
+        StepStatus.PENDING: {
+            "status": StepStatus.SKIPPED,
+            "reason": f"not run: the run {'met an error' if broken else 'was stopped'}",
+        },
+    }
+    return tuple(step.model_copy(update=endings[step.status]) if step.status in endings else step for step in steps)

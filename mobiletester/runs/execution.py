@@ -1,0 +1,44 @@
+"""The seam between keeping runs and carrying them out."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from devices import DeviceState, Platform
+from mobiletester.agent.events import AgentEvent
+from mobiletester.runs.events import AttemptStarted, Retrying, RunEnded
+from mobiletester.runs.job import Job
+from mobiletester.value import Value
+
+Progress = AgentEvent | AttemptStarted | Retrying
+Report = Callable[[Progress], None]
+
+
+class DeviceStatus(Value):
+    id: str
+    name: str
+    platform: Platform
+    driver: str
+    simulated: bool
+    state: DeviceState
+    run_id: str | None
+    """The run that has the device now."""
+    has_app: bool | None
+    """Of the app that was asked about. Null when none was, or when the driver cannot know."""
+
+
+class DeviceList(Value):
+    devices: tuple[DeviceStatus, ...]
+    problems: tuple[str, ...]
+    """The places that could not be searched for devices, each with its cure."""
+
+
+class Execution(Protocol):
+    async def execute(self, job: Job, report: Report) -> RunEnded:
+        """Wait for a device, then make the job's attempts. Cancelling stops the run and returns at once."""
+
+    async def devices(self, app: str | None = None) -> DeviceList: ...
+
+    async def screenshot(self, device: str) -> bytes:
+        """A JPEG of the display, with secrets masked. During a run it is that run's latest picture."""
+
+    async def close(self) -> None: ...

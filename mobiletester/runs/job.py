@@ -1,0 +1,67 @@
+"""What a request may ask of a run, and the job that comes of it."""
+
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, ConfigDict, Field
+
+from mobiletester.agent.options import AgentOptions, Mode
+from mobiletester.cases.case import Case
+from mobiletester.settings import MAX_RETRIES
+from mobiletester.value import Value
+
+
+def _no_boolean(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("Input should be a number, not true or false")
+    return value
+
+
+_NUMBER = BeforeValidator(_no_boolean)
+
+
+class AgentChoices(Value):
+    """The agent's options under their public names. One that is absent or null is left as it was."""
+
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    executor_info_id: str | None = None
+    llm_temperature: Annotated[float, Field(ge=0, le=2), _NUMBER] | None = None
+    max_agent_iterations: Annotated[int, Field(ge=1), _NUMBER] | None = None
+    log_tokens_consumption: bool | None = None
+    mode: Mode | None = None
+
+    def over(self, options: AgentOptions) -> AgentOptions:
+        return options.model_copy(update={key: value for key, value in self._by_setting().items() if value is not None})
+
+    def _by_setting(self) -> dict[str, Any]:
+        return {
+            "executor": self.executor_info_id,
+            "temperature": self.llm_temperature,
+            "max_iterations": self.max_agent_iterations,
+            "log_tokens": self.log_tokens_consumption,
+            "mode": self.mode,
+        }
+
+
+class RunOptions(AgentChoices):
+    """What holds for one run alone."""
+
+    retries: Annotated[int, Field(ge=0, le=MAX_RETRIES), _NUMBER] | None = None
+    time_limit_seconds: Annotated[float, Field(gt=0), _NUMBER] | None = None
+    cost_limit_usd: Annotated[float, Field(gt=0), _NUMBER] | None = None
+    suite: str | None = Field(default=None, max_length=100, pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$")
+    """A name, such as a build number, that puts the run in one suite with all others of that name."""
+
+    def _by_setting(self) -> dict[str, Any]:
+        return super()._by_setting() | {"cost_limit_usd": self.cost_limit_usd}
+
+
+class Job(Value):
+    """Everything that a run needs, fixed when it was accepted."""
+
+    id: str
+    case: Case
+    agent: AgentOptions
+    retries: int
+    time_limit: float | None
+    suite: str | None

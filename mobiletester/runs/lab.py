@@ -1,0 +1,81 @@
+"""Everything that one process needs to run cases, put together from the settings."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+
+from devices import DeviceSource
+from executors import Executor, create_executor
+from mobiletester.cases.secrets import Secrets
+from mobiletester.runs.errors import StoreError
+from mobiletester.runs.execution import Execution
+from mobiletester.runs.local import LocalExecution
+from mobiletester.runs.owners import Owner
+from mobiletester.runs.pool import DevicePool
+from mobiletester.runs.service import Runs
+from mobiletester.runs.sources import device_sources
+from mobiletester.runs.store.cases import CaseStore
+from mobiletester.runs.store.database import Database
+from mobiletester.runs.store.history import History
+from mobiletester.runs.store.runs import RunStore
+from mobiletester.settings import Settings, read_environment
+
+log = logging.getLogger(__name__)
+
+_TIDY_EVERY = 30.0
+
+
+@dataclass(frozen=True, slots=True)
+class Lab:
+    settings: Settings
+    executors: Mapping[str, Executor]
+    pool: DevicePool
+    execution: Execution
+    runs: Runs
+    history: History
+    cases: CaseStore
+
+
+@asynccontextmanager
+async def open_lab(
+    settings: Settings,
+    sources: Mapping[str, DeviceSource] | None = None,
+    *,
+    environ: Mapping[str, str] | None = None,
+    server: bool = False,
+) -> AsyncIterator[Lab]:
+    """Devices come from `sources`, or else from the settings. A `server` takes over the queue of the one before it."""
+    environ = read_environment() if environ is None else environ
+    secrets = Secrets.from_environment(environ)
+    executors = {name: create_executor(name, spec, environ) for name, spec in settings.executors.items()}
+    sources = device_sources(settings) if sources is None else sources
+    async with AsyncExitStack() as stack:
+        database = await Database.open(settings.data_dir)
+        stack.push_async_callback(database.close)
+        owner = Owner(settings.locks_dir, server=server)
+        stack.callback(owner.close)
+        pool = DevicePool(sources, settings)
+        execution = LocalExecution(pool, executors, secrets, settings.data_dir / "recordings")
+        stack.push_async_callback(execution.close)
+        runs = Runs(settings, executors, secrets, RunStore(database), execution, owner)
+        stack.push_async_callback(runs.close)
+        lab = Lab(settings, executors, pool, execution, runs, History(database), CaseStore(database, secrets))
+        await _tidy(lab)
+        stack.callback(asyncio.create_task(_keep_tidy(lab)).cancel)
+        yield lab
+
+
+async def _keep_tidy(lab: Lab) -> None:
+    while True:
+        await asyncio.sleep(_TIDY_EVERY)
+        await _tidy(lab)
+
+
+async def _tidy(lab: Lab) -> None:
+    try:
+        await lab.history.prune(lab.settings.runs.keep_days, lab.settings.runs.keep_runs)
+        await lab.runs.recover()
+    except StoreError as error:
+        log.error("%s", error)

@@ -1,0 +1,75 @@
+"""Execution in this process, on the devices that this machine reaches."""
+
+import asyncio
+from collections.abc import Mapping
+from pathlib import Path
+
+from devices import Screen
+from devices.worker import DeviceWorker
+from executors import Executor
+from mobiletester.agent.acting.pictures import develop
+from mobiletester.agent.agent import Agent
+from mobiletester.agent.errors import SetupError
+from mobiletester.agent.events import Listener, ScreenshotTaken
+from mobiletester.agent.options import AgentOptions
+from mobiletester.agent.recordings import Recordings
+from mobiletester.cases.secrets import Secrets
+from mobiletester.runs.attempts import Attempts
+from mobiletester.runs.choice import Demand
+from mobiletester.runs.errors import NotFoundError
+from mobiletester.runs.events import RunEnded
+from mobiletester.runs.execution import DeviceList, Progress, Report
+from mobiletester.runs.job import Job
+from mobiletester.runs.pool import DevicePool
+from mobiletester.runs.redaction import redact_screen
+
+
+class LocalExecution:
+    def __init__(self, pool: DevicePool, executors: Mapping[str, Executor], secrets: Secrets, recordings: Path) -> None:
+        self._pool, self._executors, self._secrets = pool, executors, secrets
+        self._recordings = Recordings(recordings)
+        self._latest_pictures: dict[str, bytes] = {}
+
+    async def execute(self, job: Job, report: Report) -> RunEnded:
+        def keep_picture(event: Progress) -> None:
+            if isinstance(event, ScreenshotTaken):
+                self._latest_pictures[job.id] = event.jpeg
+            report(event)
+
+        case = job.case
+        demand = Demand(job.id, case.package_name, case.platform, case.device, job.suite)
+        async with self._pool.lease(demand) as slot:
+            try:
+                return await Attempts(job, slot.worker, self._agent, keep_picture).run()
+            finally:
+                self._latest_pictures.pop(job.id, None)
+
+    async def devices(self, app: str | None = None) -> DeviceList:
+        return await self._pool.survey(app)
+
+    async def screenshot(self, device: str) -> bytes:
+        slot = await self._pool.find(device)
+        if slot is None:
+            raise NotFoundError(f"There is no device {device}. GET /devices lists them.")
+        if slot.holder is None:
+            return await self._masked_picture(slot.worker)
+        if slot.holder not in self._latest_pictures:
+            raise NotFoundError(f"The run on {device} has taken no picture yet. Ask again in a moment.")
+        return self._latest_pictures[slot.holder]
+
+    async def close(self) -> None:
+        await self._pool.close()
+        for executor in self._executors.values():
+            await executor.close()
+
+    def _agent(self, worker: DeviceWorker, options: AgentOptions, listener: Listener) -> Agent:
+        if options.executor not in self._executors:
+            raise SetupError(f"The executor {options.executor} left the settings while this run waited. Run it again.")
+        executor = self._executors[options.executor]
+        return Agent(worker, executor, options, secrets=self._secrets, recordings=self._recordings, listener=listener)
+
+    async def _masked_picture(self, worker: DeviceWorker) -> bytes:
+        """A stopped run leaves its app open, perhaps with a secret on the display."""
+        screen = await worker.call(worker.device.screen) if self._secrets else Screen.blank()
+        screenshot = await worker.call(worker.device.screenshot)
+        return (await asyncio.to_thread(develop, screenshot, redact_screen(screen, self._secrets), self._secrets)).jpeg

@@ -1,0 +1,223 @@
+"""The runs of one process: accepting, following and stopping them, and taking over what a dead process left."""
+
+import asyncio
+import logging
+import secrets as random
+import traceback
+from collections.abc import AsyncIterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from devices import DeviceError
+from executors import Executor, ExecutorError
+from mobiletester.agent.errors import SetupError
+from mobiletester.agent.events import Notice
+from mobiletester.agent.options import AgentOptions
+from mobiletester.cases.case import Case
+from mobiletester.cases.secrets import Secrets
+from mobiletester.reports.html import Pictures
+from mobiletester.reports.run import Run, RunStatus, Suite
+from mobiletester.runs.errors import (
+    ConflictError,
+    InterruptedRunError,
+    NoDeviceError,
+    OptionsError,
+    QueueFullError,
+    describe,
+)
+from mobiletester.runs.events import Retrying, RunEnded, RunEvent, RunQueued, fold
+from mobiletester.runs.execution import DeviceList, Execution, Progress
+from mobiletester.runs.job import AgentChoices, Job, RunOptions
+from mobiletester.runs.journal import Journal
+from mobiletester.runs.owners import Owner, is_server
+from mobiletester.runs.redaction import redact_case
+from mobiletester.runs.store.runs import RunStore
+from mobiletester.settings import Settings
+
+log = logging.getLogger(__name__)
+
+MAX_QUEUED = 1000
+
+# Only the store can tell of a run that another process has.
+_POLL = 0.5
+_EXPECTED = (DeviceError, ExecutorError, SetupError, NoDeviceError)
+_INTERRUPTED = describe(InterruptedRunError("mobiletester ended before this run did. Run the case again."))
+
+
+@dataclass
+class _Live:
+    journal: Journal
+    work: asyncio.Task[RunEnded]
+    keeping: asyncio.Task[None]
+    stopped: bool = False
+
+
+class Runs:
+    def __init__(
+        self,
+        settings: Settings,
+        executors: Mapping[str, Executor],
+        secrets: Secrets,
+        store: RunStore,
+        execution: Execution,
+        owner: Owner,
+    ) -> None:
+        self.options = settings.agent
+        """What a new run starts from."""
+        self._settings, self._executors, self._secrets = settings, executors, secrets
+        self._store, self._execution, self._owner = store, execution, owner
+        self._live: dict[str, _Live] = {}
+        self._admission = asyncio.Lock()
+        self._closed = False
+
+    def configure(self, choices: AgentChoices) -> None:
+        """Set the options of later runs. Whatever is not chosen returns to the settings."""
+        self.options = self._known(choices.over(self._settings.agent))
+
+    async def submit(self, case: Case, options: RunOptions | None = None) -> Run:
+        """Queue a run. It is saved before this returns."""
+        return (await self.submit_all([case], options))[0]
+
+    async def submit_all(self, cases: Sequence[Case], options: RunOptions | None = None) -> list[Run]:
+        """Queue a run for each case, or none."""
+        jobs = [self._job(case, options or RunOptions()) for case in cases]
+        async with self._admission:
+            if self._closed:
+                raise InterruptedRunError("The server is shutting down. Send the run again when it is back.")
+            if sum(not live.journal.started for live in self._live.values()) + len(jobs) > MAX_QUEUED:
+                raise QueueFullError(f"The queue holds at most {MAX_QUEUED:,} runs. Wait for some, or stop them.")
+            firsts = [self._first_event(job) for job in jobs]
+            stored = [job.model_copy(update={"case": first.case}) for job, first in zip(jobs, firsts, strict=True)]
+            await self._store.add(self._owner.id, list(zip(stored, firsts, strict=True)))
+            return [self._start(job, first) for job, first in zip(jobs, firsts, strict=True)]
+
+    async def get(self, run_id: str) -> Run:
+        live = self._live.get(run_id)
+        return live.journal.run if live else await self._store.get(run_id)
+
+    async def suite(self, suite_id: str) -> Suite:
+        return Suite(id=suite_id, runs=tuple([await self.get(each) for each in await self._store.in_suite(suite_id)]))
+
+    async def follow(self, run_id: str, after: int = 0) -> AsyncIterator[tuple[int, RunEvent]]:
+        """The run's events after this number, each with its own, as they come and up to the last."""
+        while run_id not in self._live:
+            ended, events = await self._store.events(run_id, after)
+            for event in events:
+                after += 1
+                yield after, event
+            if ended:
+                return
+            await asyncio.sleep(_POLL)
+        async for numbered in self._live[run_id].journal.follow(after):
+            yield numbered
+
+    async def wait(self, run_id: str) -> Run:
+        """The run, once it has ended."""
+        return fold([event async for _, event in self.follow(run_id)])
+
+    def stop(self, run_id: str | None = None, *, suite: str | None = None) -> list[str]:
+        """Stop that run, that suite, or else everything, without waiting. Returns the runs that this stopped."""
+        stopped = []
+        for each, live in self._live.items():
+            chosen = run_id in (None, each) and suite in (None, live.journal.run.suite)
+            if chosen and not live.stopped and live.work.cancel():
+                live.stopped = True
+                stopped.append(each)
+        return stopped
+
+    async def delete(self, run_id: str) -> None:
+        if not (await self.get(run_id)).status.final:
+            raise ConflictError(f"Run {run_id} has not ended. Stop it first.")
+        await self._store.delete(run_id)
+
+    async def screenshot(self, run_id: str, number: int) -> bytes:
+        return await self._store.screenshot(run_id, number)
+
+    async def pictures(self, runs: Sequence[Run]) -> Pictures:
+        """Every screenshot of these runs that was saved."""
+        return {(run.id, number): jpeg for run in runs for number, jpeg in await self._store.screenshots(run.id)}
+
+    async def devices(self, app: str | None = None) -> DeviceList:
+        listing = await self._execution.devices(app)
+        return listing.model_copy(update={"problems": tuple(map(self._secrets.redact, listing.problems))})
+
+    async def recover(self) -> None:
+        """End the runs of processes that are gone. What a server had only queued is for the next server."""
+        for other in await self._store.owners() - {self._owner.id}:
+            with self._owner.heir_of(other) as gone:
+                for run_id, job in await self._store.unfinished(other) if gone else []:
+                    _, events = await self._store.events(run_id)
+                    if not (job and is_server(other)):
+                        ending = RunEnded(status=RunStatus.ERROR, reason=_INTERRUPTED)
+                        await self._store.append(fold([*events, ending]), len(events) + 1, [ending], {})
+                    elif is_server(self._owner.id) and isinstance(first := events[0], RunQueued):
+                        await self._store.hand_over(run_id, self._owner.id)
+                        self._start(job, first)
+
+    async def close(self) -> None:
+        """End what is running as interrupted. A server's queue stays for its next start."""
+        async with self._admission:
+            self._closed = True
+        everything = list(self._live.values())
+        for live in everything:
+            if not live.stopped:
+                live.work.cancel()
+        await asyncio.gather(*(live.work for live in everything), return_exceptions=True)
+        for live in everything:
+            live.journal.leave()
+        await asyncio.gather(*(live.keeping for live in everything))
+
+    def _known(self, options: AgentOptions) -> AgentOptions:
+        if options.executor not in self._executors:
+            raise OptionsError(f"Unknown executorInfoId: {options.executor}")
+        return options
+
+    def _job(self, case: Case, options: RunOptions) -> Job:
+        defaults = self._settings.runs
+        return Job(
+            id=random.token_hex(6),
+            case=case,
+            agent=self._known(options.over(self.options)),
+            retries=defaults.retries if options.retries is None else options.retries,
+            time_limit=options.time_limit_seconds or defaults.time_limit,
+            suite=options.suite,
+        )
+
+    def _first_event(self, job: Job) -> RunQueued:
+        case = redact_case(job.case, self._secrets)
+        return RunQueued(id=job.id, case=case, executor=job.agent.executor, mode=job.agent.mode, suite=job.suite)
+
+    def _start(self, job: Job, first: RunQueued) -> Run:
+        journal = Journal(first, self._store)
+        work = asyncio.create_task(self._execution.execute(job, partial(self._record, journal)))
+        live = self._live[job.id] = _Live(journal, work, asyncio.create_task(journal.keep()))
+        # A task that is cancelled before its first turn runs none of its code, so the ending is written from outside.
+        live.work.add_done_callback(lambda _: self._end(live))
+        live.keeping.add_done_callback(lambda _: self._live.pop(job.id))
+        return journal.run
+
+    def _record(self, journal: Journal, event: Progress | RunEnded) -> None:
+        if isinstance(event, Retrying | RunEnded):
+            event = event.model_copy(update={"reason": self._secrets.redact(event.reason)})
+        elif isinstance(event, Notice) and is_server(self._owner.id):
+            log.warning("Run %s: %s", journal.run.id, event.text)
+        journal.record(event)
+
+    def _end(self, live: _Live) -> None:
+        error = None if live.work.cancelled() else live.work.exception()
+        if live.stopped:
+            ending = RunEnded(status=RunStatus.STOPPED, reason="Test stopped by user")
+        elif live.work.cancelled():
+            if not live.journal.started and is_server(self._owner.id):
+                return
+            ending = RunEnded(status=RunStatus.ERROR, reason=_INTERRUPTED)
+        elif error:
+            if not isinstance(error, _EXPECTED):
+                trace = self._secrets.redact("".join(traceback.format_exception(error)))
+                log.error(
+                    "Run %s met a fault in mobiletester itself. Please report it.\n%s", live.journal.run.id, trace
+                )
+            ending = RunEnded(status=RunStatus.ERROR, reason=describe(error))
+        else:
+            ending = live.work.result()
+        self._record(live.journal, ending)

@@ -1,0 +1,96 @@
+"""One device in the pool: who holds it, and what was last learned of it."""
+
+import asyncio
+import hashlib
+import logging
+import time
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from devices import Device, DeviceError, DeviceInfo, DeviceState
+from devices.worker import DeviceWorker
+
+log = logging.getLogger(__name__)
+
+# Keeps a driver's session warm between the runs of a suite, without paying a device cloud for the night.
+_REST_AFTER = 60.0
+
+
+class Slot:
+    def __init__(self, device: Device, timeout: float, locks: Path) -> None:
+        self.worker = DeviceWorker(device, timeout)
+        self.state: DeviceState | None = None
+        self.apps: dict[str, bool | None] = {}
+        self.holder: str | None = None
+        self.checked_at = float("-inf")
+        self.checking: asyncio.Task[None] | None = None
+        name = hashlib.sha256(self.info.id.encode()).hexdigest()[:16]
+        # Another process on this data folder may reach the same phone. Each has its own simulated ones.
+        self._lock = None if self.info.simulated else FileLock(locks / f"device-{name}.lock", blocking=False)
+        self._rest: asyncio.Task[None] | None = None
+
+    @property
+    def info(self) -> DeviceInfo:
+        return self.worker.device.info
+
+    def knows(self, app: str | None, since: float) -> bool:
+        """Whether what was learned is enough, and new enough, to answer someone who asked at `since`."""
+        current = self.holder is not None or self.checked_at >= since
+        return current and (app is None or app in self.apps or self.state is not DeviceState.READY)
+
+    async def check(self, apps: Collection[str]) -> None:
+        """Ask for the state and these apps. A held device is asked only what is not known yet, to spare its run."""
+        if self.holder is not None:
+            self.apps |= {app: await self._has(app) for app in apps if app not in self.apps}
+            return
+        started = time.monotonic()
+        try:
+            state = await self.worker.call(self.worker.device.state)
+        except Exception as error:  # Even a driver's own bug must not leave the queue without an answer.
+            log.warning("Cannot tell the state of %s: %s", self.info.id, error)
+            state = DeviceState.OFFLINE
+        known = {app: await self._has(app) for app in apps} if state is DeviceState.READY else {}
+        self.state, self.apps, self.checked_at = state, known, started
+
+    async def _has(self, app: str) -> bool | None:
+        try:
+            return await self.worker.call(self.worker.device.has_app, app)
+        except Exception as error:
+            log.warning("Cannot tell whether %s has %s: %s", self.info.id, app, error)
+            return None
+
+    def take(self, holder: str) -> bool:
+        """Hold the device, unless another process does."""
+        try:
+            if self._lock:
+                self._lock.acquire()
+        except Timeout:
+            return False
+        if self._rest:
+            self._rest.cancel()
+        self.holder = holder
+        return True
+
+    async def give_back(self) -> None:
+        """Free the device once its call in flight has ended. It is looked at again before anyone else gets it."""
+        await self.worker.idle()
+        if self._lock:
+            self._lock.release()
+        self.holder, self.checked_at = None, float("-inf")
+        self._rest = asyncio.create_task(self._end_session())
+
+    async def _end_session(self) -> None:
+        await asyncio.sleep(_REST_AFTER)
+        with suppress(DeviceError):
+            await self.worker.call(self.worker.device.release)
+
+    def close(self) -> None:
+        for pending in (self.checking, self._rest):
+            if pending:
+                pending.cancel()
+        self.worker.close()
+        if self._lock:
+            self._lock.release()

@@ -1,0 +1,27 @@
+"""From settings to the places that devices come from. A driver's client library loads only when it is configured."""
+
+from devices import DeviceSource
+from mobiletester.settings import Settings
+
+
+def device_sources(settings: Settings, *, virtual: bool = False) -> dict[str, DeviceSource]:
+    """By the name that a user knows each under."""
+    if virtual:
+        from devices.virtual import VirtualSource
+
+        return {"simulated phones": VirtualSource()}
+    sources: dict[str, DeviceSource] = {}
+    configured, timeout = settings.devices, settings.agent.device_timeout
+    if configured.adb:
+        from devices.adb.source import AdbSource
+
+        sources["adb"] = AdbSource(configured.adb, timeout)
+    if configured.wda:
+        from devices.wda.source import WdaSource
+
+        sources["WebDriverAgent"] = WdaSource(configured.wda, timeout)
+    if configured.appium:
+        from devices.appium.source import AppiumSource
+
+        sources["Appium"] = AppiumSource(configured.appium, timeout)
+    return sources

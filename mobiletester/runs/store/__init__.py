@@ -1,0 +1,1 @@
+"""History and saved cases, in SQL that SQLite and PostgreSQL both take."""

@@ -1,0 +1,6 @@
+"""Alembic's way in. `Database.open` hands it the connection."""
+
+from alembic import context
+
+context.configure(connection=context.config.attributes["connection"], render_as_batch=True)
+context.run_migrations()

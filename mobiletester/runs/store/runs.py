@@ -1,0 +1,118 @@
+"""Single runs: their events, their screenshots and who has them."""
+
+from collections.abc import Mapping, Sequence
+
+from sqlalchemy import Connection, delete, insert, select, update
+
+from mobiletester.reports.run import Run, RunStatus
+from mobiletester.runs.errors import NotFoundError
+from mobiletester.runs.events import RUN_EVENT, RunEvent, RunQueued, fold
+from mobiletester.runs.job import Job
+from mobiletester.runs.store.database import Database
+from mobiletester.runs.store.tables import events, runs, screenshots
+
+UNFINISHED = runs.c.status.in_([status.value for status in RunStatus if not status.final])
+
+
+class RunStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def add(self, owner: str, queued: Sequence[tuple[Job, RunQueued]]) -> None:
+        def work(connection: Connection) -> None:
+            for job, first in queued:
+                row = _row(fold([first])) | {"owner": owner, "job": job.model_dump_json()}
+                connection.execute(insert(runs), row)
+                _insert_events(connection, job.id, 1, [first])
+
+        await self._database.write(work)
+
+    async def append(self, run: Run, number: int, news: Sequence[RunEvent], pictures: Mapping[int, bytes]) -> None:
+        """Add the events from this number on, with the run that they lead to."""
+
+        def work(connection: Connection) -> None:
+            if not connection.execute(update(runs).where(runs.c.id == run.id), _row(run) | {"job": None}).rowcount:
+                return
+            _insert_events(connection, run.id, number, news)
+            for each, jpeg in pictures.items():
+                connection.execute(insert(screenshots), {"run_id": run.id, "number": each, "jpeg": jpeg})
+
+        await self._database.write(work)
+
+    async def get(self, run_id: str) -> Run:
+        return await self._database.read(lambda connection: fold(_read_events(connection, run_id, 0)[1]))
+
+    async def events(self, run_id: str, after: int = 0) -> tuple[bool, list[RunEvent]]:
+        """Whether the run has ended, and its events after this number."""
+        return await self._database.read(lambda connection: _read_events(connection, run_id, after))
+
+    async def screenshot(self, run_id: str, number: int) -> bytes:
+        query = select(screenshots.c.jpeg).where(screenshots.c.run_id == run_id, screenshots.c.number == number)
+        jpeg: bytes | None = await self._database.read(lambda connection: connection.scalar(query))
+        if jpeg is None:
+            raise NotFoundError(f"Run {run_id} has no screenshot {number}. Its steps list those that it has.")
+        return jpeg
+
+    async def screenshots(self, run_id: str) -> list[tuple[int, bytes]]:
+        query = select(screenshots.c.number, screenshots.c.jpeg).where(screenshots.c.run_id == run_id)
+        return await self._database.read(lambda connection: [(row[0], row[1]) for row in connection.execute(query)])
+
+    async def in_suite(self, suite: str) -> list[str]:
+        query = select(runs.c.id).where(runs.c.suite == suite).order_by(runs.c.position)
+        ids: list[str] = await self._database.read(lambda connection: list(connection.scalars(query)))
+        if not ids:
+            raise NotFoundError(f"There is no suite {suite}. Each run in GET /runs names its own.")
+        return ids
+
+    async def delete(self, run_id: str) -> None:
+        await self._database.write(lambda connection: connection.execute(delete(runs).where(runs.c.id == run_id)))
+
+    async def owners(self) -> set[str]:
+        """The processes that have runs to finish."""
+        query = select(runs.c.owner).where(UNFINISHED).distinct()
+        return await self._database.read(lambda connection: set(connection.scalars(query)))
+
+    async def unfinished(self, owner: str) -> list[tuple[str, Job | None]]:
+        """Oldest first, each with its job if it has not started."""
+        query = select(runs.c.id, runs.c.job).where(UNFINISHED, runs.c.owner == owner).order_by(runs.c.position)
+        rows = await self._database.read(lambda connection: connection.execute(query).all())
+        return [(row.id, Job.model_validate_json(row.job) if row.job else None) for row in rows]
+
+    async def hand_over(self, run_id: str, owner: str) -> None:
+        change = update(runs).where(runs.c.id == run_id).values(owner=owner)
+        await self._database.write(lambda connection: connection.execute(change))
+
+
+def tag_text(*tags: str) -> str:
+    """Tags as one text in which a whole tag can be searched for."""
+    return "".join(f"\n{tag}\n" for tag in tags)
+
+
+def _row(run: Run) -> dict[str, object]:
+    return {
+        "id": run.id,
+        "status": run.status.value,
+        "day": run.created_at.date(),
+        "package_name": run.package_name,
+        "title": run.title,
+        "tags": tag_text(*run.tags),
+        "suite": run.suite,
+        "device": run.device,
+        "flaky": run.flaky,
+        "seconds": run.seconds,
+        "cost_usd": run.usage.cost_usd,
+        "summary": run.summary().model_dump_json(),
+    }
+
+
+def _insert_events(connection: Connection, run_id: str, first: int, news: Sequence[RunEvent]) -> None:
+    rows = [{"run_id": run_id, "number": at, "body": event.model_dump_json()} for at, event in enumerate(news, first)]
+    connection.execute(insert(events), rows)
+
+
+def _read_events(connection: Connection, run_id: str, after: int) -> tuple[bool, list[RunEvent]]:
+    status = connection.scalar(select(runs.c.status).where(runs.c.id == run_id))
+    if status is None:
+        raise NotFoundError(f"There is no run {run_id}. GET /runs lists them.")
+    query = select(events.c.body).where(events.c.run_id == run_id, events.c.number > after).order_by(events.c.number)
+    return RunStatus(status).final, [RUN_EVENT.validate_json(body) for body in connection.scalars(query)]

@@ -1,0 +1,207 @@
+import asyncio
+import threading
+from contextlib import AsyncExitStack
+from dataclasses import replace
+
+import pytest
+
+from devices import Platform
+from devices.virtual import SHOP_ID, VirtualDevice
+from mobiletester.runs import slot as slots
+from mobiletester.runs.choice import Demand
+from mobiletester.runs.errors import NoDeviceError
+from mobiletester.runs.pool import DevicePool
+from tests.rig.server import Shelf, phone, settings_in, until
+
+
+@pytest.fixture
+async def pool_of(tmp_path):
+    async with AsyncExitStack() as stack:
+
+        def make(*phones):
+            pool = DevicePool({"shelf": (shelf := Shelf(phones))}, settings_in(tmp_path))
+            stack.push_async_callback(pool.close)
+            pool.shelf = shelf
+            return pool
+
+        yield make
+
+
+def demand(holder="run", **wishes):
+    return Demand(holder, SHOP_ID, **wishes)
+
+
+async def leased(pool, **wishes):
+    async with pool.lease(demand(**wishes)) as slot:
+        return slot.info.id
+
+
+async def still_waits(pool, task):
+    """Two full looks at the devices have passed it by."""
+    for _ in range(2):
+        await pool.survey(SHOP_ID)
+    return not task.done()
+
+
+class Unsure(VirtualDevice):
+    def has_app(self, app):
+        return None
+
+
+class Real(VirtualDevice):
+    released = 0
+
+    @property
+    def info(self):
+        return replace(super().info, simulated=False)
+
+    def release(self):
+        self.released += 1
+
+
+async def test_platform_follows_from_the_app(pool_of):
+    assert await leased(pool_of(phone(apps=[]), phone("ios"))) == "virtual-ios"
+
+
+async def test_platform_and_device_narrow_the_choice(pool_of):
+    pool = pool_of(phone(id="a"), phone(id="b"), phone("ios", "c"))
+    assert [await leased(pool, platform=Platform.IOS), await leased(pool, device="b")] == ["c", "b"]
+
+
+async def test_lone_run_gets_android_whatever_the_load(pool_of):
+    pool = pool_of(phone("ios", "a-iphone"), phone(id="z-pixel"))
+    async with pool.lease(demand()) as first:
+        second = asyncio.create_task(leased(pool))
+        assert await still_waits(pool, second)
+    assert (first.info.id, await second) == ("z-pixel", "z-pixel")
+
+
+async def test_suite_spreads_over_both_platforms(pool_of):
+    pool = pool_of(phone(), phone("ios"))
+    async with pool.lease(demand(suite="s")) as first:
+        assert (first.info.id, await leased(pool, suite="s")) == ("virtual-android", "virtual-ios")
+
+
+async def test_device_that_has_the_app_is_preferred_to_one_that_cannot_know(pool_of):
+    pool = pool_of(phone(id="a", kind=Unsure), phone("ios", "b"))
+    assert await leased(pool) == "b"
+    pool.shelf.phones.pop()
+    assert await leased(pool) == "a"
+
+
+async def test_busy_phone_without_the_app_holds_nobody_up(pool_of):
+    pool = pool_of(phone(apps=[]), phone("ios"))
+    async with pool.lease(Demand("other", device="virtual-android")):
+        assert await leased(pool) == "virtual-ios"
+
+
+async def test_phone_that_hangs_holds_up_no_run_for_another(pool_of):
+    gate = threading.Event()
+    hanging = phone(id="a")
+    hanging.state = gate.wait
+    pool = pool_of(hanging, phone(id="b"))
+    stuck = asyncio.create_task(leased(pool, device="a"))
+    try:
+        assert await leased(pool, device="b") == "b"
+    finally:
+        stuck.cancel()
+        gate.set()
+
+
+async def test_refusal_names_the_devices_that_were_looked_at_and_their_states(pool_of):
+    locked = phone(id="c")
+    locked.handset.locked = True
+    with pytest.raises(NoDeviceError) as caught:
+        await leased(pool_of(phone(id="a", apps=[]), phone("ios", "b", apps=[]), locked))
+    assert f"No device has {SHOP_ID} installed (looked at a, b). Install it" in str(caught.value)
+    assert "c is locked. Unlock it." in str(caught.value)
+
+
+async def test_refusal_of_an_unknown_device_lists_the_known(pool_of):
+    with pytest.raises(NoDeviceError, match=r"There is no device pixel\..* virtual-android \(android\)"):
+        await leased(pool_of(phone()), device="pixel")
+
+
+async def test_refusal_carries_the_problem_of_a_source(pool_of):
+    pool = pool_of(phone())
+    pool.shelf.problem = "Start the adb server."
+    with pytest.raises(NoDeviceError, match=r"No device is connected\..* Start the adb server\."):
+        await leased(pool)
+
+
+async def test_phone_plugged_in_takes_a_waiting_run(pool_of):
+    pool = pool_of(phone(id="a"))
+    async with pool.lease(demand()):
+        waiting = asyncio.create_task(leased(pool))
+        assert await still_waits(pool, waiting)
+        pool.shelf.phones.append(phone(id="b"))
+        assert await waiting == "b"
+
+
+async def test_lost_phone_ends_the_wait_for_it(pool_of):
+    pool = pool_of(phone())
+    async with pool.lease(demand()):
+        waiting = asyncio.create_task(leased(pool))
+        assert await still_waits(pool, waiting)
+        pool.shelf.phones[0].handset.locked = True
+    with pytest.raises(NoDeviceError, match="virtual-android is locked"):
+        await waiting
+    pool.shelf.phones.clear()
+    assert (await pool.survey()).devices == ()
+
+
+async def test_suites_take_turns_and_each_keeps_its_order(pool_of):
+    pool, order = pool_of(phone()), []
+
+    async def use(name, suite):
+        async with pool.lease(demand(name, suite=suite)):
+            order.append(name)
+
+    wishes = [("a1", "a"), ("a2", "a"), ("a3", "a"), ("b1", "b"), ("b2", "b"), ("lone", None)]
+    await asyncio.gather(*(use(*wish) for wish in wishes))
+    assert order == ["a1", "b1", "lone", "a2", "b2", "a3"]
+
+
+async def test_phone_is_not_leased_again_until_its_call_in_flight_has_ended(pool_of):
+    pool, entered, gate = pool_of(phone()), threading.Event(), threading.Event()
+
+    async def hang():
+        async with pool.lease(demand()) as slot:
+            await slot.worker.call(lambda: (entered.set(), gate.wait()))
+
+    first = asyncio.create_task(hang())
+    try:
+        await until(entered.is_set)
+        first.cancel()
+        await asyncio.wait([first])
+        second = asyncio.create_task(leased(pool))
+        assert await still_waits(pool, second)
+    finally:
+        gate.set()
+    assert await second == "virtual-android"
+
+
+async def test_no_moment_of_cancelling_leaves_a_phone_leased(pool_of):
+    pool = pool_of(phone())
+    for turns in range(60):
+        task = asyncio.create_task(leased(pool))
+        for _ in range(turns):
+            await asyncio.sleep(0)
+        task.cancel()
+        await asyncio.wait([task])
+    assert await leased(pool) == "virtual-android"
+
+
+async def test_two_pools_on_one_data_folder_do_not_share_a_real_phone(pool_of):
+    one, other = pool_of(phone(kind=Real)), pool_of(phone(kind=Real))
+    async with one.lease(demand()):
+        waiting = asyncio.create_task(leased(other))
+        assert await still_waits(other, waiting)
+    assert await waiting == "virtual-android"
+
+
+async def test_idle_phone_gives_up_its_session(pool_of, monkeypatch):
+    monkeypatch.setattr(slots, "_REST_AFTER", 0)
+    device = phone(kind=Real)
+    await leased(pool_of(device))
+    assert await until(lambda: device.released) == 1

@@ -1,0 +1,111 @@
+import pytest
+
+from mobiletester.settings import SettingsError, load_settings, read_environment
+
+
+@pytest.fixture
+def config(tmp_path):
+    def write(text):
+        file = tmp_path / "config.yaml"
+        file.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return file
+
+    return write
+
+
+def test_defaults_are_those_of_the_contract():
+    settings = load_settings(environ={})
+    agent, server = settings.agent, settings.server
+    assert (agent.executor, agent.temperature, agent.max_iterations, agent.log_tokens) == ("Gemini3Pro", 0, 50, False)
+    assert (server.host, server.port, server.allowed_origins) == ("127.0.0.1", 8080, ())
+    assert server.allowed_hosts == ("localhost", "127.0.0.1", "::1")
+    assert settings.token is None
+    assert settings.data_dir.is_absolute()
+
+
+def test_config_file_is_merged_key_by_key(config):
+    settings = load_settings(config("executors: {Opus47: {base_url: 'http://127.0.0.1:1'}}\ndevices: {adb: null}"), {})
+    assert settings.executors["Opus47"].base_url.port == 1
+    assert settings.executors["Opus47"].model == "claude-opus-4-7"
+    assert len(settings.executors) == 7
+    assert settings.devices.adb is None
+
+
+def test_flags_win_over_variables_which_win_over_the_file(config):
+    file = config("server: {port: 1, host: file}\nagent: {max_iterations: 7}")
+    environ = {"MOBILETESTER_SERVER__PORT": "2", "MOBILETESTER_SERVER__HOST": "variable"}
+    settings = load_settings(file, environ, {"server.port": 3, "server.host": None})
+    assert (settings.server.port, settings.server.host, settings.agent.max_iterations) == (3, "variable", 7)
+
+
+def test_variables_reach_mixed_case_ids_lists_and_null():
+    settings = load_settings(
+        environ={
+            "MOBILETESTER_EXECUTORS__OPUS47__MODEL": "other",
+            "MOBILETESTER_EXECUTORS__OPUS47__API_KEY_ENV": '["MY_KEY"]',
+            "MOBILETESTER_DEVICES__ADB": "null",
+            "MOBILETESTER_DEVICES__WDA": '[{"id": "iphone", "url": "http://127.0.0.1:1"}]',
+            "MOBILETESTER_SERVER__ALLOWED_HOSTS": "[::1], QA.example.com:8080",
+            "MOBILETESTER_TOKEN": "{12345",
+        }
+    )
+    assert (settings.executors["Opus47"].model, settings.executors["Opus47"].api_key_env) == ("other", ("MY_KEY",))
+    assert settings.devices.adb is None
+    assert settings.devices.wda[0].id == "iphone"
+    assert settings.server.allowed_hosts == ("::1", "qa.example.com")
+    assert settings.token.get_secret_value() == "{12345"
+
+
+def test_secrets_and_foreign_variables_are_no_settings():
+    environ = {"MOBILETESTER_SECRET_A__B": "x", "MOBILETESTER_PORT": "tcp://10.0.0.1:80", "TOKEN": "x"}
+    assert load_settings(environ=environ) == load_settings(environ={})
+
+
+def test_process_variables_win_over_dotenv_and_nothing_in_it_is_expanded(tmp_path, monkeypatch):
+    (tmp_path / ".env").write_text("\ufeffFIRST=pa${HOME}ss\r\nSECOND=file\r\nTHIRD=file\r\nEMPTY=\r\n")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SECOND", "process")
+    monkeypatch.setenv("THIRD", "")
+    environ = read_environment()
+    assert [environ.get(name) for name in ("FIRST", "SECOND", "THIRD", "EMPTY")] == [
+        "pa${HOME}ss",
+        "process",
+        "file",
+        None,
+    ]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_config_file_may_be_saved_on_windows(config, encoding):
+    assert load_settings(config("agent:\r\n  mode: model # é\r\n".encode(encoding)), {}).agent.mode == "model"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("agent: {temprature: 1}", "agent.temprature: there is no such key"),
+        ("agent: {executor: Nope}", "there is no executor Nope; choose one of Opus47"),
+        ("server: {port: many}", "server.port: Input should be a valid integer"),
+        ("server: {allowed_origins: localhost}", "give origins such as"),
+        ("server: {allowed_hosts: '*.example.com'}", "give host names such as"),
+        ("devices: {wda: [{id: a, url: 'http://x'}, {id: a, url: 'http://y'}]}", "two devices have the id a"),
+        ("agent:\n\tmode: auto", "config.yaml:2: not valid YAML"),
+        ("- agent", "must hold keys and values"),
+        (b"agent: \xe9", "Save it as UTF-8"),
+    ],
+)
+def test_bad_settings_name_their_cause(config, text, message):
+    with pytest.raises(SettingsError) as caught:
+        load_settings(config(text), {})
+    assert message in str(caught.value)
+
+
+def test_missing_config_file_is_named(tmp_path):
+    with pytest.raises(SettingsError, match=r"Cannot read .*gone\.yaml"):
+        load_settings(tmp_path / "gone.yaml", {})
+
+
+def test_refused_token_is_not_shown():
+    with pytest.raises(SettingsError, match="token: use ASCII") as caught:
+        load_settings(environ={"MOBILETESTER_TOKEN": "top secret"})
+    assert "top secret" not in str(caught.value)
