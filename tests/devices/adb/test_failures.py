@@ -56,10 +56,13 @@ def test_a_tap_that_is_interrupted_while_the_server_starts_is_never_sent(phone, 
 def test_a_dump_that_blocks_for_ever_ends_at_the_deadline_and_the_next_run_works(phone, bench):
     bench.device.screen()
     phone.faults.hang("dumpWindowHierarchy")
-    with driving(phone, timeout=0.5) as impatient:
-        while not phone.faults.hanging.is_set():
-            with pytest.raises(DeviceTimeoutError, match="raise agent"):
-                impatient.screen()
+    # On a busy machine a short deadline can pass before the dump is even asked for.
+    for timeout in (0.5, 4, 32):
+        with driving(phone, timeout) as impatient, pytest.raises(DeviceTimeoutError, match="raise agent"):
+            impatient.screen()
+        if phone.faults.hanging.is_set():
+            break
+    assert phone.faults.hanging.is_set()
     assert "Pay" in bench.labels()
 
 

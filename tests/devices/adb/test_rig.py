@@ -7,6 +7,8 @@ import pytest
 import uiautomator2
 
 from tests.devices.conformance.probe import APP
+from tests.rig.android.automator import JAR
+from tests.rig.android.server import wait_until
 from tests.rig.android.shell import Shell
 from tests.rig.programs import require_program
 
@@ -42,6 +44,14 @@ def adb(phone):
 def test_an_injected_command_shows_in_the_journal(phone, adb):
     adb.shell("pm path a'b; injected 'c; injected $(also)")
     assert [words[0] for words in phone.journal] == ["pm", "also", "injected"]
+
+
+def test_the_stream_of_a_server_that_is_killed_ends(phone, adb):
+    phone.files[JAR] = b"PK"
+    with adb.open_shell(f"CLASSPATH={JAR} app_process / com.wetest.uia2.Main") as stream:
+        wait_until(lambda: phone.ports)
+        phone.automator.kill()
+        assert stream.read_until_close().endswith("Killed\n")
 
 
 def test_the_stock_dump_fails_quietly_on_a_screen_that_is_never_idle(phone, adb):

@@ -76,6 +76,15 @@ def test_a_server_that_does_not_answer_is_reported_and_no_other_is_started(monke
     assert AdbDevice(settings, "emulator-5554", 60).state() is DeviceState.OFFLINE
 
 
+def test_a_server_elsewhere_needs_no_adb_program_here_and_no_forwarded_port(phone, handset, monkeypatch):
+    monkeypatch.setattr(subprocess, "Popen", lambda *command, **_: pytest.fail(f"Ran {command}"))
+    [device] = AdbSource(AdbSettings(host="localhost", port=phone.server.port), 60).scan()
+    device.launch(APP)
+    device.tap(handset.locate("Pay").centre)
+    assert (handset.tapped, phone.server.ask("host:list-forward")) == (["Pay"], "")
+    device.release()
+
+
 def test_the_usual_server_is_started_on_demand(monkeypatch, tmp_path):
     server = AdbServer(free_port(), tmp_path)
     monkeypatch.setattr(source, "_USUAL_SERVER", server.settings)

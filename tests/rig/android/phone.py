@@ -126,7 +126,8 @@ class StandInPhone:
     def go_offline(self):
         """Fall silent. The adb server keeps the device in its list."""
         self._daemon.drop()
-        self._await_state("offline")
+        # As a fault this runs on the phone's thread, and the test may have unplugged the phone before it looks.
+        wait_until(lambda: self.server.state_of(self.serial) in ("offline", None), "adb to lose the phone")
 
     def authorize(self):
         self._daemon.authorize()

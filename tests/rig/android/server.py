@@ -9,9 +9,10 @@ import time
 from contextlib import ExitStack, contextmanager
 from functools import cache
 
-from adbutils import adb_path
+from adbutils import AdbError, adb_path
 
 from devices.adb import AdbSettings
+from tests.rig.programs import require_program
 
 NO_DISCOVERY = {"ADB_MDNS": "0", "ADB_EMU": "0", "ADB_USB": "0"}
 
@@ -53,8 +54,18 @@ def wait_until(condition, what="the condition"):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
+    """Left in TIME_WAIT, so that a server may ask for it by number but no other test is given it by chance."""
+    with socket.create_server(("127.0.0.1", 0)) as probe, socket.create_connection(probe.getsockname()):
+        probe.accept()[0].close()
         return probe.getsockname()[1]
+
+
+def adb_program():
+    """The adbutils wheel has one only for some processors."""
+    try:
+        return adb_path()
+    except AdbError:
+        return require_program("adb")
 
 
 @contextmanager
@@ -62,7 +73,7 @@ def running_server():
     with tempfile.TemporaryDirectory(prefix="adb-home-") as home:
         server = AdbServer(free_port(), home)
         process = subprocess.Popen(
-            [adb_path(), "-P", str(server.port), "nodaemon", "server"],
+            [adb_program(), "-P", str(server.port), "nodaemon", "server"],
             env={"PATH": os.environ["PATH"], **server.environment},
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,

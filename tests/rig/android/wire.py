@@ -138,7 +138,10 @@ class _Stream:
 
     def serve(self, service):
         with self.inner:
-            service(self.inner)
+            try:
+                service(self.inner)
+            finally:
+                cut(self.inner)  # Closing alone leaves the stream open while another thread waits to read from it.
 
     def hang_up(self):
         self.hung_up = True

@@ -12,12 +12,11 @@ import time
 from pathlib import Path
 
 import pytest
-from adbutils import adb_path
 from filelock import FileLock
 
 from devices.appium import AppiumSettings
 from devices.appium.source import AppiumSource
-from tests.rig.android.server import free_port, shared_server
+from tests.rig.android.server import adb_program, free_port, shared_server
 from tests.rig.programs import require_program
 
 _HOME = Path(__file__).parent
@@ -34,7 +33,7 @@ def appium_url():
     folder = Path(tempfile.mkdtemp(prefix="appium-rig-"))
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     (folder / "platform-tools").mkdir()
-    (folder / "platform-tools/adb").symlink_to(adb_path())
+    (folder / "platform-tools/adb").symlink_to(adb_program())
     environment = {
         "PATH": os.environ["PATH"],
         **shared_server().environment,

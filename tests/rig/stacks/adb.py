@@ -2,7 +2,7 @@
 
 from contextlib import contextmanager
 
-from devices.adb.source import AdbSource
+from devices.adb.device import AdbDevice
 from devices.device import Platform
 from tests.rig.android.phone import StandInPhone
 
@@ -17,7 +17,7 @@ def connect(handset):
 
 @contextmanager
 def driving(phone, timeout=60):
-    [device] = [found for found in AdbSource(phone.server.settings, timeout).scan() if found.info.id == phone.serial]
+    device = AdbDevice(phone.server.settings, phone.serial, timeout)
     try:
         yield device
     finally:
