@@ -1,5 +1,6 @@
 """The iOS devices that `devices.wda` names."""
 
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,10 +17,11 @@ class WdaDevice(Iphone[WdaSession]):
         line = Line(settings.id, lambda: WdaSession(settings, agent_settings(timeout)), timeout)
         super().__init__(DeviceInfo(settings.id, Platform.IOS, "wda", f"iOS at {settings.url}"), line)
         self._probe = PlainClient(settings, socket_timeout=timeout)
+        self._probing = threading.Lock()
 
     def state(self) -> DeviceState:
         try:
-            return DeviceState.LOCKED if self._line.ask(self._probe.locked) else DeviceState.READY
+            return DeviceState.LOCKED if self._line.ask(self._is_locked) else DeviceState.READY
         except DeviceError:
             return DeviceState.OFFLINE
 
@@ -38,6 +40,15 @@ class WdaDevice(Iphone[WdaSession]):
 
     def keep_alive(self) -> None:
         """WebDriverAgent's sessions do not expire."""
+
+    def _is_locked(self) -> bool:
+        # Over USB the library sets no time-out, so questions to a hung agent would pile up, each with its socket.
+        if not self._probing.acquire(blocking=False):
+            raise DeviceError(f"{self.info.id} still owes an answer.")
+        try:
+            return bool(self._probe.locked())
+        finally:
+            self._probing.release()
 
 
 class WdaSource:
