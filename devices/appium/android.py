@@ -26,7 +26,7 @@ _PACKAGE = re.compile(r"[A-Za-z]\w*(\.\w+)*", re.ASCII)
 _PROMPTS = re.compile(r"android|.*\.(permissioncontroller|packageinstaller)")
 _SHELL_SYNTAX = re.compile(r"[^\w@%+=:,./?#&-]+", re.ASCII)
 _NOT_RUNNING, _IN_FRONT = 1, 4
-_START_LOOKS, _BETWEEN_LOOKS = 10, 0.2
+_LOOKS, _BETWEEN_LOOKS = 10, 0.2
 _LOG_LAG = 0.3
 
 
@@ -72,7 +72,7 @@ class AppiumAndroid(AppiumPhone[UiAutomatorSession]):
             self._log = LaunchLog(app, now, earlier=[*(self._log.lines if self._log else []), *unread])
             self._mobile("activateApp", appId=app)
             # Appium does not wait for the process, and an app that is still starting would look like one that died.
-            for _ in range(_START_LOOKS):
+            for _ in range(_LOOKS):
                 if self._state(app) is not AppState.NOT_RUNNING or self._fault(app):
                     break
                 self._line.pause(_BETWEEN_LOOKS)
@@ -113,8 +113,18 @@ class AppiumAndroid(AppiumPhone[UiAutomatorSession]):
     def hide_keyboard(self) -> None:
         # Appium's own command tries Escape first, which closes a dialog. Without a keyboard, Back leaves the screen.
         with self._line.call():
-            if self.screen().keyboard:
-                self.press(Key.BACK)
+            if not self._keyboard_is_up():
+                return
+            self.press(Key.BACK)
+            # Until Android has acted on that, a second call would send Back again.
+            for _ in range(_LOOKS):
+                if not self._keyboard_is_up():
+                    return
+                self._line.pause(_BETWEEN_LOOKS)
+
+    def _keyboard_is_up(self) -> bool:
+        # The window outlasts a keyboard that is sliding away, and the flag precedes one that has not come yet.
+        return bool(self._mobile("isKeyboardShown") and self.screen().keyboard)
 
     def _state(self, app: str) -> AppState:
         state = self._line.send(lambda session: session.app_state(app))

@@ -20,7 +20,7 @@ SOCKET_TIMEOUT = 900.0
 
 _GRACE = 2.0  # for a request that was given up on, before its session counts as stuck
 _CLOSING = 30.0  # for the old session to give up the phone and its ports
-_BRIEF = 5.0  # for a question that a working server answers at once
+_BRIEF = 10.0  # for a question that a working server answers at once
 
 
 class RefusedError(DeviceError):

@@ -61,14 +61,7 @@ def test_server_that_android_killed_is_started_again(remote):
     it = remote()
     pid = it.handset.pid(APP)
     it.phone.kill_instrumentation()
-
-    def reads_the_screen():
-        try:
-            return "Pay" in it.labels()
-        except DeviceError:  # Appium takes a moment to learn of it.
-            return False
-
-    wait_until(reads_the_screen)
+    assert "Pay" in it.labels_once_it_answers()  # Appium takes a moment to learn of it.
     assert (it.handset.pid(APP), it.server.count("POST", "/session")) == (pid, 2)
 
 
@@ -108,6 +101,19 @@ def test_screen_that_is_never_idle_is_read_without_waiting(remote):
     it = remote()
     it.server.never_idle = True
     assert "Pay" in it.labels()
+
+
+def test_no_back_is_sent_to_a_keyboard_that_is_sliding_away(remote):
+    it = remote()
+    it.tap("Name")
+    with_keyboard = it.handset.appium_xml(all_windows=True)
+    it.handset.hide_keyboard()
+    it.handset.appium_xml = lambda **_: with_keyboard
+    received = it.handset.journal
+
+    it.device.hide_keyboard()
+
+    assert (it.handset.journal, it.handset.foreground) == (received, APP)
 
 
 def test_line_breaks_arrive_and_submit_nothing(remote):

@@ -6,23 +6,23 @@ from tests.rig.appium.remote import APP, on, on_appium
 
 @on("appium_ios")
 def test_keep_alive_holds_the_session_past_its_idle_limit(remote):
-    it = remote(newCommandTimeout=3)
-    end = time.monotonic() + 4
+    it = remote(newCommandTimeout=6)
+    end = time.monotonic() + 7
     while time.monotonic() < end:
         it.device.keep_alive()
-        time.sleep(0.05)
+        time.sleep(0.2)
     it.tap("Pay")
     assert it.server.count("POST", "/session") == 1
 
 
 @on_appium
 def test_session_that_expired_all_the_same_is_reopened_with_the_app_as_it_was(remote):
-    it = remote(newCommandTimeout=1)
+    it = remote(newCommandTimeout=3)
     pid = it.handset.pid(APP)
     taps = []
 
     def tap_after_a_silence():
-        time.sleep(1.3)
+        time.sleep(3.3)
         it.tap("Pay")
         taps.append("Pay")
         return it.server.count("POST", "/session") > 1

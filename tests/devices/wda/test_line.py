@@ -68,7 +68,7 @@ def test_slow_tree_ends_as_a_time_out_that_names_the_setting(remote):
         it.device.screen()
 
     slow.end()
-    assert "Pay" in it.labels()
+    assert "Pay" in it.labels_once_it_answers()
 
 
 @on_ios

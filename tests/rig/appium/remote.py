@@ -1,14 +1,15 @@
 """Fixtures for tests that reach behind a WebDriver stack, to make its far end fail."""
 
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
 import pytest
 
-from devices.device import Device
+from devices import Device, DeviceError
 from devices.virtual import App, Handset
 from devices.virtual.widgets import Button, Field, Page, Text
+from tests.rig.android.server import wait_until
 from tests.rig.appium.android import AppiumReadyPhone
 from tests.rig.appium.webdriver import WebDriverServer
 from tests.rig.ios.agent import WebDriverAgent
@@ -63,6 +64,13 @@ class Remote:
 
     def labels(self):
         return {element.label for element in self.device.screen().shown}
+
+    def labels_once_it_answers(self):
+        def read():
+            with suppress(DeviceError):
+                return self.labels()
+
+        return wait_until(read, "a screen")
 
 
 @pytest.fixture
