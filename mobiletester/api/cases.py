@@ -62,8 +62,7 @@ async def import_file(
 @get("/cases/export", media_type=YAML, opt=documented(errors=(404,)))
 async def export_cases(lab: NamedDependency[Lab], ids: IdQuery = None, tags: TagQuery = None) -> Response[str]:
     """Saved cases as one YAML file that `mobiletester run` takes."""
-    saved = await lab.cases.find(ids or (), tags or ())
-    text = await asyncio.to_thread("---\n".join, (case_to_yaml(case.case()) for case in saved))
+    text = await asyncio.to_thread("---\n".join, map(case_to_yaml, await lab.cases.choose(ids, tags or ())))
     return Response(text, headers={"Content-Disposition": 'attachment; filename="cases.yaml"'})
 
 

@@ -10,7 +10,6 @@ from mobiletester.api.bodies import AnyRequest, parse, read_json
 from mobiletester.api.formats import REPORTS, ReportFormat, report
 from mobiletester.api.schema import documented
 from mobiletester.reports.run import Suite
-from mobiletester.runs.errors import NotFoundError
 from mobiletester.runs.job import RunOptions
 from mobiletester.runs.lab import Lab
 
@@ -27,11 +26,9 @@ class SuiteRequest(RunOptions):
 async def create_suite(request: AnyRequest, lab: NamedDependency[Lab]) -> Suite:
     """Queue a run for each chosen saved case, spread over the devices, and answer at once."""
     asked = parse(SuiteRequest, await read_json(request))
-    saved = [] if asked.case_ids == () else await lab.cases.find(asked.case_ids or (), asked.tags)
-    if not saved:
-        raise NotFoundError("No saved case matches. GET /cases lists them with their ids and tags.")
+    chosen = await lab.cases.choose(asked.case_ids, asked.tags)
     name = asked.suite or token_hex(6)
-    cases = [case.case().model_copy(update={"device": asked.device or case.device}) for case in saved]
+    cases = [case.model_copy(update={"device": asked.device or case.device}) for case in chosen]
     return Suite(id=name, runs=tuple(await lab.runs.submit_all(cases, asked.model_copy(update={"suite": name}))))
 
 

@@ -31,6 +31,7 @@ async def test_cases_are_saved_listed_replaced_and_deleted(client):
 async def test_export_comes_back_as_the_same_cases(client):
     await save(client, 'Type "no: ✓ #1" into Notes', name="yes", variables={"pin": "007"}, reset=True)
     await save(client, name="Second", tags=["a b"])
+    assert (await client.get("/cases/export?tag=none")).status_code == 404
     exported = await client.get("/cases/export")
     assert (await client.post("/cases/import?name=cases.yaml", content=exported.content)).status_code == 201
     cases = [case | {"id": None, "updatedAt": None} for case in (await client.get("/cases")).json()["cases"]]
@@ -57,7 +58,8 @@ async def test_suite_of_saved_cases_spreads_over_the_devices_and_has_one_report(
     client = served.client
     for steps, tag in [((), "smoke"), ((FALSE,), "smoke"), ((), "slow")]:
         await save(client, *steps, tags=[tag])
-    assert (await client.post("/suites", json={"tags": ["none"]})).status_code == 404
+    for nothing in ({"tags": ["none"]}, {"caseIds": []}):
+        assert (await client.post("/suites", json=nothing)).status_code == 404
     suite = (await client.post("/suites", json={"tags": ["smoke"]})).json()
     runs = [await served.lab.runs.wait(run["id"]) for run in suite["runs"]]
     assert {run.device for run in runs} == {"virtual-android", "virtual-ios"}

@@ -184,3 +184,12 @@ async def test_options_in_a_request_hold_for_that_run_alone(tmp_path):
     assert [step["status"] for step in capped["steps"]] == ["passed", "failed"]
     assert "maxAgentIterations" in capped["steps"][1]["reason"]
     assert model.requests[0].body["temperature"] == 1
+
+
+async def test_limits_of_cost_and_time_fail_the_step_that_meets_them(tmp_path):
+    with ModelServer([Entry(response_message=LOGIN_IS_SHOWN, usage=Tokens(input=10_000, output=100))]) as model:
+        async with serving(tmp_path, config=model.settings(), environ=model.environ) as served:
+            costly = await served.run(TRUE, TRUE, executorInfoId="Opus47", mode="model", costLimitUsd="0.01", retries=2)
+            slow = await served.run(LONG_WAIT, timeLimitSeconds=0.2)
+    assert (costly["status"], costly["reason"]) == ("failed", "Step 2: the run reached its cost limit of $0.01")
+    assert slow["status"] == "failed" and "time limit of 0.2 s" in slow["reason"]

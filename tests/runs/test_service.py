@@ -3,14 +3,27 @@ import asyncio
 import pytest
 
 from devices import DeviceError
-from devices.virtual import VirtualDevice
+from devices.virtual import SHOP_ID, VirtualDevice
 from mobiletester.runs import journal
 from mobiletester.runs.errors import InterruptedRunError, QueueFullError, StoreError
 from mobiletester.runs.job import RunOptions
 from mobiletester.runs.store.history import RunFilter
 from mobiletester.runs.store.runs import RunStore
 from tests.rig.model_server import Entry, ModelServer, Tokens
-from tests.rig.server import FALSE, LOGIN, LONG_WAIT, TRUE, case, finished, lab_in, phone, reach_step, until
+from tests.rig.server import (
+    FALSE,
+    LOGIN,
+    LONG_WAIT,
+    TRUE,
+    Shelf,
+    case,
+    finished,
+    lab_in,
+    phone,
+    reach_step,
+    until,
+    write_config,
+)
 
 OPUS = {"executor_info_id": "Opus47", "mode": "model"}
 
@@ -210,3 +223,12 @@ async def test_processes_on_one_data_folder_leave_each_others_runs_alone(tmp_pat
             assert [(await second.runs.get(run.id)).status for run in (running, queued)] == ["running", "queued"]
             first.runs.stop(running.id)
             assert (await second.runs.wait(queued.id)).status == "passed"
+
+
+async def test_names_that_the_package_exports_run_a_case(tmp_path):
+    from mobiletester import Case, Run, RunOptions, RunStatus, load_settings, open_lab
+
+    async with open_lab(load_settings(write_config(tmp_path), {}), {"shelf": Shelf([phone()])}, environ={}) as lab:
+        queued = await lab.runs.submit(Case(goal="Look", package_name=SHOP_ID, steps=(TRUE,)), RunOptions(retries=0))
+        run = await lab.runs.wait(queued.id)
+    assert isinstance(run, Run) and run.status is RunStatus.PASSED

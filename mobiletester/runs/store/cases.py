@@ -52,6 +52,13 @@ class CaseStore:
             raise _missing(min(missing))
         return [case for case in found if has_any_tag(case, tags) and _mentions(case, search)]
 
+    async def choose(self, ids: Sequence[str] | None, tags: Sequence[str]) -> list[Case]:
+        """To run or export. An empty list of ids chooses none, and choosing none is an error."""
+        saved = [] if ids is not None and not ids else await self.find(ids or (), tags)
+        if not saved:
+            raise NotFoundError("No saved case matches. GET /cases lists them with their ids and tags.")
+        return [each.case() for each in saved]
+
     def _saved(self, case_id: str, case: Case) -> SavedCase:
         return SavedCase(id=case_id, updated_at=now(), **dict(redact_case(case, self._secrets)))
 
