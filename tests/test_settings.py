@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from mobiletester.settings import SettingsError, load_settings, read_environment
@@ -109,3 +111,10 @@ def test_refused_token_is_not_shown():
     with pytest.raises(SettingsError, match="token: use ASCII") as caught:
         load_settings(environ={"MOBILETESTER_TOKEN": "top secret"})
     assert "top secret" not in str(caught.value)
+
+
+def test_docs_name_every_setting():
+    page = (Path(__file__).parents[1] / "docs/settings.md").read_text(encoding="utf-8")
+    sections = load_settings(environ={}).model_dump(exclude={"executors"})
+    keys = [f"{name}.{key}" for name, section in sections.items() if isinstance(section, dict) for key in section]
+    assert keys and [key for key in keys if f"`{key}`" not in page] == []
