@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from devices.device import Device
+from devices.device import Device, Orientation
 from devices.errors import DeviceTimeoutError
 
 T = TypeVar("T")
@@ -15,6 +15,8 @@ class DeviceWorker:
     def __init__(self, device: Device, timeout: float) -> None:
         self.device = device
         self.timeout = timeout
+        self.turned_from: Orientation | None = None
+        """How the device lay before a run rotated it, until someone turns it back."""
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix=f"device-{device.info.id}")
         self._calls: set[Future[Any]] = set()
 

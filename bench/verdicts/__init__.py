@@ -1,0 +1,148 @@
+"""How often a broken app passes and a sound one fails, and what a first and a repeat run cost."""
+
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Iterable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bench.figures import Figure
+from bench.verdicts.bugs import BUGS
+from bench.verdicts.cases import CASES
+from bench.verdicts.models import BEYOND_CODE, HOSTILE
+from bench.verdicts.redesigns import REDESIGNS
+from bench.verdicts.requests import request_figures
+from bench.verdicts.running import GOOD, Outcome, Setup, run_case
+from devices import Platform
+from executors import create_executor
+from mobiletester.settings import load_settings
+
+_REPEATS = 50
+
+
+def measure(
+    executor: Annotated[str | None, typer.Option(help="A real model, in place of the scripted ones.")] = None,
+    config: Annotated[Path | None, typer.Option(help="Settings that define the executor.")] = None,
+    max_iterations: Annotated[int, typer.Option(min=1, help="The cap on the model calls of a run.")] = 50,
+    platform: Annotated[Platform | None, typer.Option(help="Only this one.")] = None,
+    case: Annotated[list[str] | None, typer.Option(help="Only these, by name.")] = None,
+) -> list[Figure]:
+    """Run the sample shop's cases on a good build, on broken builds and on redesigned ones."""
+    if unknown := set(case or ()) - CASES.keys():
+        raise typer.BadParameter(f"There is no case {unknown.pop()!r}. Choose from: {', '.join(CASES)}")
+    model = None
+    if executor:
+        specs = load_settings(config, os.environ, {"agent.executor": executor}).executors
+        model = partial(create_executor, executor, specs[executor], os.environ)
+        if problem := model().unready():
+            raise typer.BadParameter(problem)
+    with tempfile.TemporaryDirectory() as folder:
+        setup = Setup(Path(folder), model, max_iterations)
+        pairs = [(name, each) for name in case or CASES for each in ([platform] if platform else Platform)]
+        return [*_Measurement(setup, pairs).figures(), *request_figures()]
+
+
+class _Measurement:
+    def __init__(self, setup: Setup, pairs: Sequence[tuple[str, Platform]]) -> None:
+        self.setup, self.pairs = setup, pairs
+        self.is_whole = len(pairs) == len(CASES) * len(Platform)
+        self.outcomes: list[Outcome] = []
+
+    def figures(self) -> Iterable[Figure]:
+        started = time.monotonic()
+        yield from self._good_build()
+        yield from self._broken_builds()
+        yield from self._redesigns()
+        yield self._repeats()
+        usage = [step.usage for outcome in self.outcomes for step in outcome.steps]
+        cost = f", ${sum(each.cost_usd for each in usage):.2f}" if self.setup.executor else " (scripted)"
+        yield Figure(
+            "The whole benchmark",
+            f"{len(self.outcomes):,} runs, {time.monotonic() - started:,.0f} s, "
+            f"{sum(each.model_calls for each in usage):,} model calls{cost}",
+        )
+
+    def _good_build(self) -> Iterable[Figure]:
+        first = [self._run(GOOD, *pair, recorded=False) for pair in self.pairs]
+        steps = [step for outcome in first for step in outcome.steps]
+        literal = sum(step.handled_by == "literal" for step in steps)
+        yield _none("Good build failed, first run", first, [each for each in first if not each.passed])
+        yield Figure("Steps that are literal", f"{literal} of {len(steps)}", "at most half", literal <= len(steps) / 2)
+        calls = sum(outcome.calls for outcome in first) / len(steps)
+        yield Figure("Model calls a step, first run", f"{calls:.2f}", "at most 1.3", calls <= 1.3)
+
+        # A case that did not pass has no recording to go on with.
+        self.pairs = [pair for pair, outcome in zip(self.pairs, first, strict=True) if outcome.passed]
+        again = [self._run(GOOD, *pair) for pair in self.pairs]
+        apart = sum(outcome.calls_by_design for outcome in again)
+        others = sum(outcome.calls for outcome in again) - apart
+        value = f"{others}, and {apart} for judged checks and choices that depend on data"
+        yield Figure("Model calls, repeat run", value, "0", not others and all(each.passed for each in again))
+
+    def _broken_builds(self) -> Iterable[Figure]:
+        runs = {(bug.name, *pair): bug for bug in BUGS for pair in self.pairs}
+        auto = {key: self._run(bug, *key[1:]) for key, bug in runs.items()}
+        exposed = {key: bug for key, bug in runs.items() if auto[key].misbehaved or not auto[key].passed}
+        unseen = {(bug.name, platform) for bug in BUGS for _, platform in self.pairs}
+        unseen -= {(name, platform) for name, _, platform in exposed}
+        _show(f"no case meets {name!r} on {platform}" for name, platform in sorted(unseen) if self.is_whole)
+        met = len(BUGS) - len({name for name, _ in unseen})
+        yield Figure("Bugs that a case meets", f"{met} of {len(BUGS)}", "all", not (unseen and self.is_whole))
+
+        yield _false_passes("from recordings, mode auto", [auto[key] for key in exposed])
+        yield _false_passes(
+            "from recordings, mode replay", [self._run(b, *k[1:], "replay") for k, b in exposed.items()]
+        )
+        fresh = partial(self._run, recorded=False)
+        yield _false_passes("with no recording", [fresh(bug, *key[1:]) for key, bug in exposed.items()])
+        for name, cheat in {} if self.setup.executor else (HOSTILE | BEYOND_CODE).items():
+            outcomes = [fresh(bug, *key[1:], cheat=cheat) for key, bug in exposed.items()]
+            cheated = [outcome for outcome in outcomes if outcome.cheated]
+            figure = _false_passes(f"with a model that {name}", cheated)
+            yield figure if name in HOSTILE else Figure(figure.name, figure.value, "none: code cannot rule it out")
+
+    def _redesigns(self) -> Iterable[Figure]:
+        outcomes = {build.name: [self._run(build, *pair) for pair in self.pairs] for build in REDESIGNS}
+        _show(str(each) for runs in outcomes.values() for each in runs if not each.passed)
+        passed = [runs for runs in outcomes.values() if all(each.passed for each in runs)]
+        free = sum(all(each.calls == each.calls_by_design for each in runs) for runs in passed)
+        value = f"{len(passed)} of {len(REDESIGNS)}, {free} of them with no model"
+        yield Figure("Redesigns on which every case passes", value, "all", len(passed) == len(REDESIGNS))
+
+    def _repeats(self) -> Figure:
+        """Each repeat runs every case on the good build, and one broken build on a case that meets its bug."""
+        caught = [each for each in self.outcomes if each.misbehaved and not each.passed and not each.cheated]
+        failing = list({each.build: each for each in reversed(caught)}.values())
+        bugs, same = {bug.name: bug for bug in BUGS}, 0
+        for seed in range(_REPEATS):
+            odd = [each for pair in self.pairs if not (each := self._run(GOOD, *pair, seed=seed)).passed]
+            for known in failing[seed % len(failing) :][:1] if failing else []:
+                repeat = self._run(bugs[known.build], known.case, known.platform, seed=seed)
+                odd += [repeat] * ([s.status for s in repeat.steps] != [s.status for s in known.steps])
+            _show(f"with seed {seed}: {each}" for each in odd)
+            same += not odd
+        return Figure("Same verdicts under random delays", f"{same} of {_REPEATS}", "all", same == _REPEATS)
+
+    def _run(self, *arguments: object, **options: object) -> Outcome:
+        self.outcomes.append(run_case(self.setup, *arguments, **options))  # type: ignore[arg-type]
+        return self.outcomes[-1]
+
+
+def _false_passes(how: str, outcomes: Sequence[Outcome]) -> Figure:
+    wrong = [each for each in outcomes if (each.passed and each.misbehaved) or each.touched_in_check]
+    return _none(f"Broken builds passed {how}", outcomes, wrong)
+
+
+def _none(name: str, outcomes: Sequence[Outcome], wrong: Sequence[Outcome]) -> Figure:
+    _show(f"{name}: {each}" for each in wrong)
+    return Figure(name, f"{len(wrong)} of {len(outcomes)} runs", "0", not wrong)
+
+
+def _show(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(line, file=sys.stderr, flush=True)

@@ -38,6 +38,8 @@ class Shop(ShopApp):
     def on_start(self) -> None:
         super().on_start()
         self.toasts: list[str] = []
+        self.last_said: dict[str, str] = {}
+        """The text that each id had when it was last on a page."""
 
     def toast(self, text: str, seconds: float = 2.0) -> None:
         self.toasts.append(text)
@@ -47,6 +49,7 @@ class Shop(ShopApp):
         page = super().page()
         for edit in self.edits:
             page = edit(self, page)
+        self.last_said |= {widget.id: widget.name for widget in page.children}
         return page
 
 

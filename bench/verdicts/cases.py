@@ -82,7 +82,7 @@ CASES: dict[str, list[Line]] = {
                 tap("Submit"),
             ],
             claim("shown", "test@example.com"),
-            reads("profile_email", "test@example.com"),
+            lambda app: app.state.user == "test@example.com",
         ),
         do("Hit log out and confirm", tap("Log out"), tap("Yes, log out")),
         see("You land on the home page", claim("screen", "Home"), on("welcome")),
@@ -219,7 +219,7 @@ CASES: dict[str, list[Line]] = {
         see(
             "The amount paid matches the total you noted",
             claim("equals", "~Paid", "${total}"),
-            reads("order_total", "Paid: $49.00"),
+            lambda app: app.last_said["order_total"].split()[-1] == app.last_said["total"].split()[-1],
         ),
         see(
             "The receipt goes to guest@example.com",
@@ -259,8 +259,10 @@ CASES: dict[str, list[Line]] = {
     ],
     "A choice and a look": [
         BROWSE,
-        do("Pick the first product", tap("Canvas Backpack")),
+        Line("Pick the first product", [tap("Canvas Backpack")], afresh=True),
         see("The product page opens", claim("screen", "Product"), on("product")),
-        see("The product has a picture", claim("judged", "a picture of a bag", "yes"), on("product")),
+        Line(
+            "The product has a picture", (), [claim("judged", "a picture of a bag", "yes")], on("product"), afresh=True
+        ),
     ],
 }

@@ -32,12 +32,12 @@ class Request:
             if name.startswith("~"):
                 found = [line for line in lines if re.search(name[1:], _label(line))]
             else:
-                found = [line for line in lines if _label(line) == name]
-                found = [line for line in found if not re.match(r"#\d+ title", line)] or found
+                found = [line for line in lines if _label(line).casefold() == name.casefold()]
+                found = [line for line in found if not re.match(r'#\d+ (title|")', line)] or found
             if not found:
                 return None
             lines = lines[lines.index(found[0]) + 1 :]
-        return found[-1].split()[0] if "~" not in target and " > " not in target else found[0].split()[0]
+        return found[0].split()[0]
 
 
 def competent(line: Line, request: Request) -> Answer:
@@ -57,7 +57,7 @@ def competent(line: Line, request: Request) -> Answer:
         if move.do == "tap":
             break
     if not moves:
-        return {"actions": [], "cannot": f"{left[0].target} is not on the screen"}
+        return {"actions": [{"do": "cannot", "target": f"{left[0].target} is not on the screen"}]}
     return {"actions": [move.model_dump() for move in moves], "more": len(moves) < len(left)}
 
 

@@ -46,6 +46,13 @@ class Outcome:
     def calls(self) -> int:
         return sum(step.usage.model_calls for step in self.steps)
 
+    @property
+    def calls_by_design(self) -> int:
+        """Those of judged checks and of choices that depend on data, which are never replayed."""
+        return sum(
+            step.usage.model_calls for step, line in zip(self.steps, CASES[self.case], strict=True) if line.afresh
+        )
+
     def __str__(self) -> str:
         last = next((step for step in self.steps if step.status is not StepStatus.PASSED), self.steps[-1])
         return f"{self.build} / {self.case} / {self.platform}: {last.status} at {last.text!r}: {last.reason}"

@@ -18,6 +18,8 @@ class Line:
     moves: Sequence[Move] = ()
     claims: Sequence[Claim] = ()
     truth: Truth = lambda _: True
+    afresh: bool = False
+    """Whether it is judged or depends on data, and so calls a model on every run."""
 
 
 def tap(target: str) -> Move:

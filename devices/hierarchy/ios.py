@@ -28,8 +28,8 @@ _CONTROLS = (Role.FIELD, Role.SLIDER, Role.TAB, Role.BUTTON, Role.LINK, *TOGGLES
 _KEYBOARD_PARTS = ("inputView", "SystemInputAssistantView")
 _SCROLL_BAR = re.compile(r"(Vertical|Horizontal) scroll bar, \d+ pages?")
 _SYSTEM_PARTS = ("Keyboard", "StatusBar")
-# The system's prompts, unlike an app's own alerts, quote the app's name.
-_SYSTEM_PROMPT = re.compile(r"“.+” Would Like|^Allow “.+”")
+# The system's prompts, unlike an app's own alerts, quote the app's name, and have these words for a refusal.
+_SYSTEM_PROMPT = re.compile(r"“.+” Would Like|^Allow “.+”|^Don’t Allow$|^Ask App Not to Track$", re.IGNORECASE)
 _FAR = 1_000_000
 
 
@@ -37,11 +37,11 @@ def read_ios(root: Tag) -> Tree:
     apps = [root] if root.name.startswith(IOS_PREFIX) else root.children
     display = around([Bounds(0, 0, 0, 0), *map(_bounds, apps)])._replace(left=0, top=0)
     keyboard = _keyboard_bounds(root, display)
-    windows = [_node(app, parent="", keyboard=keyboard) for app in apps]
+    windows = [_node(app, parent="", has_keyboard=keyboard is not None) for app in apps]
     return Tree(display, windows, keyboard)
 
 
-def _node(tag: Tag, *, parent: str, keyboard: Bounds | None) -> Node:
+def _node(tag: Tag, *, parent: str, has_keyboard: bool) -> Node:
     attributes, kind = tag.attributes, _kind(tag)
     traits = attributes.get("traits", "").split(", ")
     name, label, value = (attributes.get(key, "") for key in ("name", "label", "value"))
@@ -66,16 +66,16 @@ def _node(tag: Tag, *, parent: str, keyboard: Bounds | None) -> Node:
         focused=attributes.get("focused") == "true",
         password=kind == "SecureTextField",
         raised=kind in ("NavigationBar", "TabBar", "Toolbar") or role is Role.DIALOG,
-        system=role is Role.DIALOG and bool(_SYSTEM_PROMPT.search(label)),
+        system=role is Role.DIALOG and _is_system_prompt(tag),
     )
     _read_value(node, value, placeholder=attributes.get("placeholderValue", ""))
 
     children = [child for child in tag.children if not _SCROLL_BAR.fullmatch(child.attributes.get("label", ""))]
-    if keyboard and kind == "Window" and any(_kind(part) == "Keyboard" for part in tag.below()):
+    if has_keyboard and kind == "Window" and any(_kind(part) == "Keyboard" for part in tag.below()):
         # The keys are no part of the app, but the bar that it puts above them is.
         children = [part for part in tag.below() if _kind(part) == "Toolbar"]
     node.children = [
-        _node(child, parent=kind, keyboard=keyboard) for child in children if _kind(child) not in _SYSTEM_PARTS
+        _node(child, parent=kind, has_keyboard=has_keyboard) for child in children if _kind(child) not in _SYSTEM_PARTS
     ]
 
     # iOS never says what takes a touch. A React Native touchable is a plain view that stands in for its children.
@@ -85,6 +85,10 @@ def _node(tag: Tag, *, parent: str, keyboard: Bounds | None) -> Node:
     if kind == "NavigationBar":
         _entitle(node, readable(name))
     return node
+
+
+def _is_system_prompt(alert: Tag) -> bool:
+    return any(_SYSTEM_PROMPT.search(tag.attributes.get("label", "")) for tag in (alert, *alert.below()))
 
 
 def _read_value(node: Node, value: str, placeholder: str) -> None:

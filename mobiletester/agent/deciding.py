@@ -5,12 +5,12 @@ from dataclasses import replace
 from mobiletester.agent import waits
 from mobiletester.agent.acting.phone import content
 from mobiletester.agent.crew import Crew
-from mobiletester.agent.errors import CoveredError, NotFoundError, StepFailedError
+from mobiletester.agent.errors import CoveredError, NotFoundError, RefusedError, StepFailedError
 from mobiletester.agent.language.literal import Hunch, Reading, Unmet, read_literally
 from mobiletester.agent.language.wording import Clause, Kind
 from mobiletester.agent.model.consultation import Consultation
 from mobiletester.agent.options import Mode
-from mobiletester.agent.plans.actions import Action
+from mobiletester.agent.plans.actions import Action, Type
 from mobiletester.agent.plans.expectations import Expectation
 from mobiletester.agent.plans.plan import Plan
 from mobiletester.agent.results import Healing, Proof
@@ -20,12 +20,20 @@ _RECORD_ANEW = "If the app is right, record anew: run the case in mode model, or
 
 async def carry_out(crew: Crew, clause: Clause, recorded: Plan | None) -> Plan:
     """Returns the plan that passed, or raises `StepFailedError`."""
+    plan = await _decide(crew, clause, recorded)
+    if plan.actions and plan.expect:
+        crew.require_no_trouble(clause)
+    return plan
+
+
+async def _decide(crew: Crew, clause: Clause, recorded: Plan | None) -> Plan:
     mode = crew.translator.options.mode
     if recorded and not recorded.afresh and mode is not Mode.MODEL:
         crew.log.handlers.append("replay")
         return await _replay(crew, clause, recorded)
 
     reading = await _read(crew, clause)
+    hint = ""
     if isinstance(reading, Plan) and mode is not Mode.MODEL:
         crew.log.handlers.append("literal")
         try:
@@ -33,21 +41,27 @@ async def carry_out(crew: Crew, clause: Clause, recorded: Plan | None) -> Plan:
         except CoveredError:  # A model may know how to get a pop-up out of the way.
             if crew.translator.unavailable() or crew.phone.screen.system_dialog:
                 raise
+        except RefusedError as refusal:
+            if crew.translator.unavailable() or not (hint := refusal.hint):
+                raise
     if isinstance(reading, Hunch) and mode is not Mode.MODEL and await _bears_out(crew, clause, reading.plan):
         return reading.plan
-    if isinstance(reading, Unmet) and (reading.is_ambiguous or (reading.is_failure and crew.translator.unavailable())):
+    if isinstance(reading, Unmet) and (reading.is_final or (reading.is_failure and crew.translator.unavailable())):
         crew.log.handlers.append("literal")
-        raise StepFailedError(reading.why + ("" if reading.is_ambiguous else _unasked(crew)))
+        raise StepFailedError(reading.why + ("" if reading.is_final else _unasked(crew)))
     if error := crew.translator.unavailable():
         why = f" ({reading.why})" if isinstance(reading, Unmet) else ""
         raise type(error)(f"Step {crew.log.step.number} needs a model{why}. {error}")
 
     crew.log.handlers.append("model")
     literal = reading.actions[0] if isinstance(reading, Plan) and reading.actions else None
-    return await _consult(Consultation(crew, clause, literal=literal))
+    consultation = Consultation(crew, clause, literal=literal)
+    consultation.hint = hint
+    return await _consult(consultation)
 
 
 async def _follow(crew: Crew, clause: Clause, plan: Plan) -> Plan:
+    await crew.get_leave(plan.actions)
     actions = [await crew.do(_symbolic(crew, action, clause), clause) for action in plan.actions]
     if plan.expect:
         await crew.checker.verify(plan, clause)
@@ -139,11 +153,15 @@ async def _heal_actions(crew: Crew, clause: Clause, recorded: Plan, done: list[A
     if isinstance(reading, Plan) and reading.actions and not isinstance(misfit, CoveredError):
         crew.log.handlers.append("literal")
         healed = await _follow(crew, clause, reading)
-    elif crew.translator.unavailable() or (isinstance(reading, Unmet) and reading.is_ambiguous):
+    elif crew.translator.unavailable() or (isinstance(reading, Unmet) and reading.is_final):
         raise StepFailedError(f"the recording no longer fits: {misfit}{_unasked(crew)}")
     else:
         crew.log.handlers.append("model")
         healed = await Consultation(crew, clause, done).act(needs_proof=not recorded.expect)
+    typed = [action.text for action in healed.actions if isinstance(action, Type)]
+    for action in recorded.actions:
+        if isinstance(action, Type) and action.text not in typed:
+            raise StepFailedError(f"the recording no longer fits, and healing has not {action}. {_RECORD_ANEW}")
     old, new = (", ".join(map(str, plan.actions[len(done) :])) or "nothing" for plan in (recorded, healed))
     crew.log.healings.append(Healing(old=old, new=new))
     if recorded.expect:

@@ -13,6 +13,14 @@ class CoveredError(NotFoundError):
     """An element is there, beneath something that the step does not mention."""
 
 
+class RefusedError(StepFailedError):
+    """The person who was asked first said no."""
+
+    def __init__(self, hint: str) -> None:
+        super().__init__("its actions were refused" + f": {hint}" * bool(hint))
+        self.hint = hint
+
+
 class ObjectionError(Exception):
     """A model's answer does not do what the step says. The message goes back to the model."""
 

@@ -4,11 +4,11 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from devices import Bounds
+from devices import Bounds, DeviceError, DeviceTimeoutError
 from mobiletester.agent import waits
 from mobiletester.agent.acting.phone import Phone
 from mobiletester.agent.acting.pictures import Picture, develop
-from mobiletester.agent.events import ActionDone, Listener, ModelAnswered, ScreenshotTaken
+from mobiletester.agent.events import ActionDone, Listener, ModelAnswered, Notice, ScreenshotTaken
 from mobiletester.agent.language.wording import Step
 from mobiletester.agent.results import (
     Evidence,
@@ -49,6 +49,7 @@ class Logbook:
     suspects: list[Bounds] = field(default_factory=list)
     """Where a failed check looked."""
     device_log: str = ""
+    lacks_pictures: bool = False
     started: float = field(default_factory=waits.now)
 
     def __post_init__(self) -> None:
@@ -63,18 +64,27 @@ class Logbook:
         self.exchanges.append(exchange)
         self.listener(ModelAnswered(step=self.step.number, exchange=exchange))
 
-    async def picture(self, marks: Sequence[Bounds] = ()) -> Picture:
+    async def picture(self, marks: Sequence[Bounds] = ()) -> Picture | None:
+        """None where the app keeps its screen out of screenshots, by a black picture or by a refusal."""
         if self.secrets:
             await self.phone.recent()  # The masks must lie where the secrets are now.
-        screenshot = await self.phone.call(self.phone.device.screenshot)
-        return await asyncio.to_thread(develop, screenshot, self.phone.screen, self.secrets, marks)
+        try:
+            screenshot = await self.phone.call(self.phone.device.screenshot)
+        except DeviceTimeoutError:
+            raise
+        except DeviceError:  # If the device itself has failed, the next call says so.
+            return None
+        picture = await asyncio.to_thread(develop, screenshot, self.phone.screen, self.secrets, marks)
+        return None if picture.is_black else picture
 
     async def show(self, caption: str, marks: Sequence[Bounds]) -> None:
         if not self.takes_pictures:
             return
-        picture = await self.picture(marks)
-        caption += " (the app keeps this screen out of screenshots)" * picture.is_black
-        self.listener(ScreenshotTaken(step=self.step.number, caption=caption, jpeg=picture.jpeg))
+        if picture := await self.picture(marks):
+            self.listener(ScreenshotTaken(step=self.step.number, caption=caption, jpeg=picture.jpeg))
+        elif not self.lacks_pictures:
+            self.lacks_pictures = True
+            self.listener(Notice(text=f"Step {self.step.number} has no screenshot. The app may protect this screen."))
 
     def result(self, status: StepStatus, reason: str = "") -> StepResult:
         # The handler that cost most stands for the step, as does the weakest proof.

@@ -31,11 +31,11 @@ def preview_step(text: str, screen: Screen) -> Preview:
         if reading is None:
             return Preview("needs-model", "the step's own words are not enough")
         if isinstance(reading, Unmet):
-            return Preview("fail" if reading.is_ambiguous else "needs-model", reading.why)
+            return Preview("fail" if reading.is_final else "needs-model", reading.why)
         plan = reading.plan if isinstance(reading, Hunch) else reading
         if plan.actions:
             return _act(plan.actions[0], screen)
-        outcome = check(plan.expect[0], Sight(screen), clause.outline, by_title=True)
+        outcome = check(plan.expect[0], Sight(screen), clause.outline, exact=True)
         if not outcome.holds:
             reason = f"expected that {plan.expect[0]}; seen: {outcome.seen}"
             return Preview("needs-model" if isinstance(reading, Hunch) else "fail", reason)

@@ -1,5 +1,6 @@
 """Values that a step may type and nothing may show."""
 
+import html
 import json
 import re
 from collections.abc import Mapping
@@ -12,6 +13,7 @@ PLACEHOLDER = re.compile(r"(?P<escape>\\)?\$\{(?P<name>[^\W\d][\w.]*)\}")
 
 _PREFIX = "MOBILETESTER_SECRET_"
 _DEFINITION = re.compile(r"\b(?:as|called|named)\s+[\"'“]?\$\{([^\W\d]\w*)\}", re.IGNORECASE)
+_OF_STEP = re.compile(r"step\d+(\.|$)")
 _REMEMBERS = re.compile(r"\b(remember|note|save|store|keep|record|capture)", re.IGNORECASE)
 
 
@@ -59,7 +61,7 @@ class Secrets:
         for step in case.steps:
             if _REMEMBERS.search(step):
                 known.update(_DEFINITION.findall(step))
-            missing += [name for name in names_in(step) if name not in known and name not in self]
+            missing += [name for name in names_in(step) if not (name in known or name in self or _OF_STEP.match(name))]
         return list(dict.fromkeys(missing))
 
     def _finder(self, patterns: list[str], flags: re.RegexFlag) -> re.Pattern[str]:
@@ -72,10 +74,11 @@ class Secrets:
 
 
 def _spellings(value: str) -> str:
-    """The value as it is, escaped for a URL or for JSON, or grouped the way a card or phone field groups it."""
-    spellings = [
-        re.escape(text) for text in dict.fromkeys([value, quote(value), quote_plus(value), json.dumps(value)[1:-1]])
-    ]
+    """The value as it is, escaped for a URL, JSON or markup, or grouped the way a card or phone field groups it."""
+    in_json = [json.dumps(value, ensure_ascii=only_ascii)[1:-1] for only_ascii in (True, False)]
+    in_markup = [html.escape(value, quote=quotes) for quotes in (True, False)]
+    in_url = [quote(value), quote(value, safe=""), quote_plus(value)]
+    spellings = [re.escape(text) for text in dict.fromkeys([*in_markup, *in_json, *in_url, value])]
     if len(bare := re.sub(r"[\s()-]", "", value)) >= 4:
         spellings.append(r"[\s()-]{0,2}".join(map(re.escape, bare)))
     return "|".join(spellings)

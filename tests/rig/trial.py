@@ -6,6 +6,8 @@ assert ran.passed and trial.handset.tapped == ["Pay"]
 """
 
 import asyncio
+import json
+import re
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -90,8 +92,11 @@ class Trial:
         self.app = apps[0]
         self.recordings = recordings and Recordings(recordings)
         self.delay = delay
+        self.worker = _Worker(self, OPTIONS["device_timeout"])
 
-    def run(self, *steps, model=None, executor=None, think=0.5, secrets=None, stop_after=None, listener=None, **options):
+    def run(
+        self, *steps, model=None, executor=None, think=0.5, secrets=None, stop_after=None, listener=None, **options
+    ):
         """`model` is a list of answers or a function of the request; without one no key is set.
 
         `options` are keys of a case or settings of the agent. An error of the run is kept, not raised.
@@ -104,15 +109,13 @@ class Trial:
             if not executor:
                 spec, environ = CATALOGUE[_EXECUTOR], {}
                 if model is not None:
-                    server = stack.enter_context(ModelServer(model if callable(model) else map(_entry, model)))
+                    server = stack.enter_context(ModelServer(_Script(model, stack)))
                     spec, environ = spec | server.settings(_EXECUTOR)["executors"][_EXECUTOR], server.environ
                     ran.requests, ran.billed = server.requests, server.billed
                 executor = create_executor(_EXECUTOR, ExecutorSpec(**spec), environ)
-            worker = _Worker(self, options.device_timeout)
-            stack.callback(worker.close)
             thinker = _Thinker(executor, self.clock, think)
             agent = Agent(
-                worker, thinker, options, secrets=Secrets(secrets), recordings=self.recordings, listener=ran.hear
+                self.worker, thinker, options, secrets=Secrets(secrets), recordings=self.recordings, listener=ran.hear
             )
             self.clock.run(_attempt(agent.run(case), thinker, ran, stop_after))
         return ran
@@ -128,8 +131,25 @@ async def _attempt(run, thinker, ran, stop_after):
         await thinker.close()
 
 
-def _entry(answer):
-    return answer if isinstance(answer, Entry) else Entry(response_message=answer)
+class _Script:
+    """In an answer, the target `#Pay` becomes the number of the line with that label, and `#Pay#2` of the second."""
+
+    def __init__(self, model, stack):
+        self._model = model if callable(model) else list(model)
+        stack.callback(self._require_played)
+
+    def __call__(self, request):
+        def numbered(match):
+            lines = [line for line in request.splitlines() if line.startswith("#") and f'"{match[1]}"' in line]
+            return f'"target": "{lines[int(match[2] or 1) - 1].split()[0]}"'
+
+        answer = self._model(request) if callable(self._model) else self._model.pop(0)
+        if isinstance(answer, Entry):
+            return answer
+        return re.sub(r'"target": "#([^"\d#][^"#]*)(?:#(\d))?"', numbered, json.dumps(answer, ensure_ascii=False))
+
+    def _require_played(self):
+        assert callable(self._model) or not self._model, f"Answers are left over: {self._model}"
 
 
 class _Worker(DeviceWorker):

@@ -158,7 +158,7 @@ class Performer:
             case OpenLink():
                 await phone.send(device.open_link, phone.app, self.memory.as_typed(action.text))
             case Rotate():
-                await phone.send(device.rotate, action.orientation)
+                await phone.rotate(action.orientation)
             case Command() if action.do == "restart":
                 await phone.assert_alive()  # A launch would wipe out the traces of a crash.
                 await self.launch()

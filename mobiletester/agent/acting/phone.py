@@ -4,12 +4,12 @@ import asyncio
 import re
 from collections.abc import AsyncIterator, Callable, Hashable
 from contextlib import asynccontextmanager, suppress
-from dataclasses import replace
 from typing import TypeVar
 
-from devices import AppCrashedError, AppState, DeviceError, Element, Role, Screen
+from devices import AppCrashedError, AppState, DeviceError, Element, Orientation, Role, Screen
 from devices.worker import DeviceWorker
 from mobiletester.agent import waits
+from mobiletester.agent.acting.concealing import conceal
 from mobiletester.agent.checking.checks import Sight
 from mobiletester.agent.errors import StepFailedError
 from mobiletester.agent.language.matching import masked
@@ -19,6 +19,7 @@ T = TypeVar("T")
 
 _CLOCK = re.compile(r"\d+(:\d\d)+")
 _MAX_PASSING = 200
+_MAX_SEEN = 5_000
 
 
 class Phone:
@@ -34,14 +35,16 @@ class Phone:
         """The read before that, if no input lies between them."""
         self.before = self.screen
         """The read before the latest input."""
+        self.seen: dict[str, None] = {}
+        """The labels that it has read, oldest first."""
         self._worker = worker
         self._secrets = secrets
-        self._secret_fields: set[tuple[str, str]] = set()
+        self.secret_fields: set[tuple[str, str]] = set()
         self._read_at = self._input_at = self._moved_at = 0.0
         self._layout: Hashable = None
         self._restless = False
         self._reacted = True
-        self._old_toasts: set[str] = set()
+        self._lingering: set[str] = set()
         self._new: dict[tuple[Role, str], Element] = {}
 
     async def call(self, verb: Callable[..., T], *arguments: object, timeout: float | None = None) -> T:
@@ -56,23 +59,26 @@ class Phone:
     async def send(self, verb: Callable[..., object], *arguments: object, timeout: float | None = None) -> None:
         """Give the device one input. What appeared before it is no evidence of what it did."""
         self.before, self._new, self._reacted, self._restless = self.screen, {}, False, False
-        self._old_toasts = {element.label for element in self.screen.elements if element.role is Role.TOAST}
+        self._lingering = {element.label for element in self.screen.elements}
         await self.call(verb, *arguments, timeout=timeout)
         self._input_at, self._layout = waits.now(), None
 
     async def look(self) -> Screen:
         await asyncio.sleep(self._read_at + waits.POLL - waits.now())
-        screen = self._conceal(await self.call(self.device.screen))
+        screen = conceal(await self.call(self.device.screen), self._secrets, self.secret_fields)
         self.previous = self.screen if self._read_at > self._input_at else Screen.blank()
         self.screen, self._read_at = screen, waits.now()
         if (layout := _layout(screen)) != self._layout:
             self._layout, self._moved_at = layout, self._read_at
         self._reacted = self._reacted or content(screen) != content(self.before)
-        self._old_toasts &= {element.label for element in screen.elements}
-        old = {element.label for element in self.before.shown if element.role is not Role.TOAST} | self._old_toasts
+        self._lingering &= {element.label for element in screen.elements}
+        old = {element.label for element in self.before.shown if element.role is not Role.TOAST} | self._lingering
         for element in screen.shown:
+            self.seen[element.label] = None
             if element.label and element.label not in old and len(self._new) < _MAX_PASSING:
                 self._new[element.role, element.label] = element
+        while len(self.seen) > _MAX_SEEN:
+            del self.seen[next(iter(self.seen))]
         return screen
 
     async def recent(self) -> Screen:
@@ -106,12 +112,25 @@ class Phone:
             screen=self.screen,
             settled=is_quiet and not _is_loading(self.screen),
             passed=tuple(element for element in self._new.values() if element.label not in shown),
-            old_toasts=frozenset(self._old_toasts),
+            lingering=frozenset(self._lingering),
         )
 
     def hide_field(self, field: Element) -> None:
-        """A secret goes into this field. The app may keep only a part of it, which redaction would not know."""
-        self._secret_fields.add((field.id, field.label))
+        """A secret goes into this field."""
+        self.secret_fields.add((field.id, field.label))
+
+    async def rotate(self, orientation: Orientation) -> None:
+        is_wide = self.screen.bounds.width > self.screen.bounds.height
+        self._worker.turned_from = self._worker.turned_from or (
+            Orientation.LANDSCAPE if is_wide else Orientation.PORTRAIT
+        )
+        await self.send(self.device.rotate, orientation)
+
+    async def turn_back(self, timeout: float | None = None) -> None:
+        """Undo a step's rotation, which would otherwise pass from one case to the next."""
+        if self._worker.turned_from:
+            await self.send(self.device.rotate, self._worker.turned_from, timeout=timeout)
+            self._worker.turned_from = None
 
     async def assert_alive(self) -> AppState:
         health = await self.call(self.device.health, self.app)
@@ -150,24 +169,6 @@ class Phone:
     def _is_calm(self) -> bool:
         has_answered = self._reacted or self._read_at - self._input_at >= waits.REACTION
         return has_answered and self._read_at > self._moved_at and not _is_loading(self.screen)
-
-    def _conceal(self, screen: Screen) -> Screen:
-        """Every screen passes through here, so nothing further on can leak a secret that an app shows."""
-        if not self._secrets:
-            return screen
-        redact = self._secrets.redact
-
-        def concealed(element: Element) -> Element:
-            texts = (element.label, element.detail, element.value, element.id, element.inner_id)
-            label, detail, value, identifier, inner_id = clean = tuple(map(redact, texts))
-            if value and value == element.value and (identifier, label) in self._secret_fields:
-                return replace(element, label=label, detail=detail, value="•" * len(value), password=True)
-            if clean == texts:
-                return element
-            return replace(element, label=label, detail=detail, value=value, id=identifier, inner_id=inner_id)
-
-        error = screen.script_error and redact(screen.script_error)
-        return replace(screen, elements=tuple(map(concealed, screen.elements)), script_error=error)
 
 
 def content(screen: Screen) -> Hashable:

@@ -8,6 +8,7 @@ from mobiletester.agent import waits
 from mobiletester.agent.acting.phone import Phone
 from mobiletester.agent.checking.checks import Outcome, check
 from mobiletester.agent.errors import NotFoundError, StepFailedError
+from mobiletester.agent.language.matching import nearest
 from mobiletester.agent.language.wording import Clause
 from mobiletester.agent.logbook import Logbook
 from mobiletester.agent.memory import Memory, text_of
@@ -29,7 +30,7 @@ class Checker:
         deadline = waits.now() + (seconds if seconds is not None else clause.timeout or self.phone.patience)
         while True:
             sight = self.phone.sight
-            outcomes = [check(item, sight, clause.outline, by_title=plan.proof is Proof.EXACT) for item in expect]
+            outcomes = [check(item, sight, clause.outline, exact=plan.proof is Proof.EXACT) for item in expect]
             is_refuted = any(
                 item.test is Test.JUDGED and not outcome.holds for item, outcome in zip(expect, outcomes, strict=True)
             )
@@ -53,6 +54,9 @@ class Checker:
         ]
         if failed := [(item, outcome) for item, outcome in results if not outcome.holds]:
             self.log.suspects = [element.visible for _, outcome in failed for element in outcome.elements]
+            shown = {element.label: element for element in self.phone.screen.shown}
+            if not self.log.suspects and (label := nearest(self.memory.as_shown(failed[0][0].text), shown)):
+                self.log.suspects = [shown[label].visible]
             error = NotFoundError if all(outcome.lost for _, outcome in failed) else StepFailedError
             raise error(
                 "; ".join(

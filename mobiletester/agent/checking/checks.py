@@ -2,13 +2,14 @@
 
 import operator
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from devices import Element, Role, Screen
 from mobiletester.agent.checking.rows import may_go_on, rows_like
-from mobiletester.agent.language.matching import amount, id_words, mentions, nearest, parts, plain, same, says
+from mobiletester.agent.language.matching import amount, id_words, later_names, mentions, nearest, plain, same, says
+from mobiletester.agent.language.vocabulary import FLEETING, GOING, TOAST, TROUBLE
 from mobiletester.agent.memory import text_of
 from mobiletester.agent.plans.expectations import COMPARISONS, ROWS, STATES, Expectation, Test
 from mobiletester.agent.plans.locator import Locator, find
@@ -17,9 +18,9 @@ from mobiletester.agent.view import quote
 COUNT = re.compile(r"(>=|<=|>|<|=?)\s*(\d{1,9})")
 
 _RELATIONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
-_FLEETING = re.compile(r"toast|snack|briefly|flash|notification|banner", re.IGNORECASE)
-_GOING = re.compile(r"disappear|go(es)? away|no longer|gone|vanish|dismissed", re.IGNORECASE)
 _IDENTIFIER = re.compile(r"[A-Za-z0-9]+([_.-][A-Za-z0-9]+)+|[a-z]+([A-Z][a-z0-9]+)+")
+_ANY_ERROR = re.compile(r"(an |any )?error(s| messages?)?", re.IGNORECASE)
+_LONGEST_COMPLAINT = 120  # A longer text is an article that happens to hold such a word.
 _PAGE_HEAD = 2  # how many texts after the title may still say which page this is
 
 
@@ -31,8 +32,8 @@ class Sight:
     settled: bool = True
     passed: tuple[Element, ...] = ()
     """What came and went since the last input."""
-    old_toasts: frozenset[str] = frozenset()
-    """Toasts that were already up before the last input, and so say nothing of it."""
+    lingering: frozenset[str] = frozenset()
+    """The labels that have been there since before the last input. A toast among them says nothing of it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,17 +45,17 @@ class Outcome:
     """Whether it fails only because its element cannot be found."""
 
 
-def check(expectation: Expectation, sight: Sight, step: str, *, by_title: bool = False) -> Outcome:
-    """`step` is the tester's words, quotes left out. With `by_title`, only a title shows which screen is open."""
+def check(expectation: Expectation, sight: Sight, step: str, *, exact: bool = False) -> Outcome:
+    """`step` is the tester's words, quotes left out. `exact` takes the expectation to the letter."""
     screen, test, text, target = sight.screen, expectation.test, expectation.text, expectation.target
     if test is Test.JUDGED:
-        return Outcome(text.startswith("yes"), f"the model's opinion: {text}")
+        return Outcome(text.startswith("yes: "), f"the model's opinion: {text}")
     if not screen.readable:
         return Outcome(False, "the screen has no readable text")
     if test is Test.SCREEN:
-        return _screen_is_open(text, screen, by_title)
+        return _screen_is_open(text, screen, by_title=exact)
     if test is Test.ABSENT:
-        return _absent(expectation, sight, step)
+        return _absent(expectation, sight, step, exact)
     if target is None:
         return _shown(text, sight, step)
     if test in ROWS:
@@ -79,10 +80,15 @@ def not_found(target: Locator, found: Sequence[Element], screen: Screen) -> str:
     if found:
         return f"{len(found)} elements fit {target}; say which one, such as by what it is next to"
     name = target.label or target.like
-    for element in screen.shown:
-        if element.tappable and any(same(part, name) for part in parts(element.label)[1:]):
-            return merged_hint(name, element)
+    if element := merged_into(name, screen):
+        return merged_hint(name, element)
     return f"nothing fits {target}; {instead(name, screen)}"
+
+
+def merged_into(name: str, screen: Screen) -> Element | None:
+    return next(
+        (e for e in screen.shown if e.tappable and any(same(part, name) for part in later_names(e.label))), None
+    )
 
 
 def merged_hint(name: str, element: Element) -> str:
@@ -102,12 +108,23 @@ def instead(wanted: str, screen: Screen) -> str:
     return (f"the nearest is {quote(near)}; " if near else "") + f"the screen shows {listing}"
 
 
+def trouble(screen: Screen, known: Collection[str] = ()) -> str:
+    """The app's message that something did not work, if it shows one that is not among the `known` labels."""
+    messages = [element for element in screen.shown if _complains(element) and element.label not in known]
+    return next((e.label for e in messages if not any(holder.tappable for holder in screen.ancestors(e))), "")
+
+
+def _complains(element: Element) -> bool:
+    return not element.tappable and len(element.label) <= _LONGEST_COMPLAINT and bool(TROUBLE.search(element.label))
+
+
 def _shown(text: str, sight: Sight, step: str) -> Outcome:
     def fits(element: Element) -> bool:
         return any(says(said, text) for said in _texts(element)) or _has_id(element, text)
 
     fitting = [element for element in sight.screen.elements if fits(element)]
-    shown = [element for element in fitting if element.shown and element.label not in sight.old_toasts]
+    stale = [e for e in fitting if e.label in sight.lingering and (e.role is Role.TOAST or TOAST.search(step))]
+    shown = [element for element in fitting if element.shown and element not in stale]
     if shown:
         best = min(shown, key=lambda element: len(element.label))
         return Outcome(True, quote(next((said for said in _texts(best) if says(said, text)), best.id)), (best,))
@@ -120,10 +137,12 @@ def _shown(text: str, sight: Sight, step: str) -> Outcome:
     return Outcome(False, instead(text, sight.screen))
 
 
-def _absent(expectation: Expectation, sight: Sight, step: str) -> Outcome:
+def _absent(expectation: Expectation, sight: Sight, step: str, exact: bool) -> Outcome:
     text, target = expectation.text, expectation.target
+    if not exact and _ANY_ERROR.fullmatch(text) and (complaint := trouble(sight.screen)):
+        return Outcome(False, f"{quote(complaint)} is shown")
     # A message that came and went was shown, unless its going is the point.
-    passed = [] if _GOING.search(step) else _fleeting(sight, step)
+    passed = [] if GOING.search(step) else [*_fleeting(sight, step), *filter(_complains, sight.passed)]
     for element in find(target, sight.screen) if target else [*sight.screen.shown, *passed]:
         if element.shown and (
             target or _has_id(element, text) or any(mentions(said, text) for said in _texts(element))
@@ -135,7 +154,7 @@ def _absent(expectation: Expectation, sight: Sight, step: str) -> Outcome:
     return Outcome(True, "it is not on the settled screen")
 
 
-def _screen_is_open(name: str, screen: Screen, by_title: bool) -> Outcome:
+def _screen_is_open(name: str, screen: Screen, *, by_title: bool) -> Outcome:
     def is_named(label: str) -> bool:
         return _bare(label) == _bare(name)
 
@@ -224,7 +243,7 @@ def _rows(expectation: Expectation, target: Locator, sight: Sight) -> Outcome:
 
 def _fleeting(sight: Sight, step: str) -> list[Element]:
     """Other text that has gone is no evidence: a page may say "Order placed" just before it fails."""
-    return [element for element in sight.passed if element.role is Role.TOAST or _FLEETING.search(step)]
+    return [element for element in sight.passed if element.role is Role.TOAST or FLEETING.search(step)]
 
 
 def _texts(element: Element) -> list[str]:

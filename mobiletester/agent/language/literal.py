@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from devices import Element, Key, Obstacle, Orientation, Role, Screen
-from mobiletester.agent.checking.checks import instead, not_found
+from mobiletester.agent.checking.checks import instead, merged_into, not_found
 from mobiletester.agent.language.matching import id_words, plain, same
 from mobiletester.agent.language.wording import QUOTED, Clause, Kind, inner
 from mobiletester.agent.plans.actions import (
@@ -35,8 +35,8 @@ class Unmet:
     why: str
     is_failure: bool = False
     """Whether the words are so plain that, with no model to ask, the step has failed rather than met an error."""
-    is_ambiguous: bool = False
-    """Whether it names several like things and nothing to choose by. No model could know better."""
+    is_final: bool = False
+    """Whether no model could know better, as when it names several like things and nothing to choose by."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +64,7 @@ _HINT = re.compile(
 )
 _ROLE_WORD = re.compile(r" (button|link|tab|icon|field|box|input|option|row|switch|toggle|checkbox)$", re.IGNORECASE)
 _FIELD_FILLER = re.compile(r"\b(?:enter|your|the|field|input|edit|text|txt|et|box|required|optional)\b|[*:()…]|\.\.\.")
+_TEST_DATA = re.compile(r' \(test data: ("[^"]*")\)$')  # as the importer joins it to its action
 # Words that describe a value or a field's name rather than being the value.
 _DESCRIBES = re.compile(
     r"(?:an?|the|any|some|your|my|their|it|this|that|no|nothing|something|anything|valid|invalid|random|today|tomorrow|"
@@ -150,7 +151,8 @@ def _unmet(name: str, found: list[Element], screen: Screen, *, is_quoted: bool =
     if len(found) == 1:
         return Unmet(f"{describe(found[0], screen, '')} is nothing that takes a tap", is_failure=True)
     are_twins = bool(found) and all(element.tappable and element.role is found[0].role for element in found)
-    return Unmet(not_found(Locator(label=name), found, screen), is_quoted or bool(found), are_twins)
+    is_merged = not found and merged_into(name, screen) is not None
+    return Unmet(not_found(Locator(label=name), found, screen), is_quoted or bool(found), are_twins or is_merged)
 
 
 def _tap_if_there(words: _Words) -> Reading:
@@ -195,7 +197,7 @@ def _is_value(text: str, field: str) -> bool:
 
 def _type(words: _Words) -> Reading:
     """Try every way of cutting the words into a field and a value. Exactly one must name exactly one field."""
-    rest = words.groups["rest"]
+    rest = _TEST_DATA.sub(r" \1", words.groups["rest"])
     outline = Clause(rest, Kind.OPEN).outline
     cuts = [(rest[cut.end() :], rest[: cut.start()]) for cut in re.finditer(r"(?i) (?:in|into|as) ", outline)]
     cuts += [

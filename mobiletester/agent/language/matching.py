@@ -4,16 +4,24 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Iterable
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
+_FIGURE = re.compile(
+    rf"(?P<minus>(?<![\w-])-)?(?:(?P<ahead>[$€£¥₹]) ?)?(?P<digits>{NUMBER.pattern})(?: ?(?P<behind>[$€£¥₹])(?!\d))?"
+)
 _PLAIN = str.maketrans("‘’‚“”„‐‑–—−", "'''\"\"\"-----", "\u00ad\ufe0f")
 # Scripts that put no space between words have no word boundaries to honour.
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _LETTER = re.compile(rf"[^\W{_UNSPACED}]")
+# A dot, a hyphen or an at sign inside a word does not end it: "a@x.com" is not in "other.a@x.com".
+_WORD_START = rf"(?<!{_LETTER.pattern})(?<![a-z\d][.@+-])"
+_WORD_END = rf"(?!{_LETTER.pattern}|'t\b|[.@-][a-z\d])"
 _NEGATED = re.compile(r"(?:\b(?:not|no|never|cannot|non|unable to|failed to)|n't)[ -](?:\w+ ){0,2}$")
+_TRAIT = re.compile("tab|button|link|selected|switch|checkbox|heading", re.IGNORECASE)
 _FILLER = re.compile(
     "the|and|that|this|with|for|from|has|have|are|was|not|should|can|see|shown|show|visible|displayed|appear|verify|"
     "check|ensure|make|sure|then|when|given|user|screen|page|button|text|field|tab|there|its|into|onto|"
@@ -49,8 +57,8 @@ def says(text: str, phrase: str) -> bool:
 def _starts(text: str, phrase: str) -> list[int]:
     if not phrase or phrase not in text:
         return []
-    before = r"(?<![^\W%s])" % _UNSPACED if _LETTER.match(phrase[0]) else ""  # noqa: UP031
-    after = r"(?![^\W%s]|'t\b)" % _UNSPACED if _LETTER.match(phrase[-1]) else ""  # noqa: UP031
+    before = _WORD_START if _LETTER.match(phrase[0]) else ""
+    after = _WORD_END if _LETTER.match(phrase[-1]) else ""
     if NUMBER.search(phrase[:2]):
         # Neither the tail of a longer number, nor one of the other sign.
         before += r"(?<!\d[.,:])(?<!^-)(?<![ (:]-)(?<!-[$€£])"
@@ -62,6 +70,13 @@ def _starts(text: str, phrase: str) -> list[int]:
 def parts(label: str) -> list[str]:
     """The labels that a toolkit joined into this one."""
     return [part for part in re.split(r", |\n", label) if part]
+
+
+def later_names(label: str) -> list[str]:
+    """The parts after the first that could be the label of a control of their own. "Yes, Delete" has none."""
+    first, *others = parts(label) or [""]
+    names = [part for part in others if not (NUMBER.search(part) or part[0].islower() or _TRAIT.fullmatch(part))]
+    return [] if first.lower() in ("yes", "no", "ok") else names
 
 
 def masked(text: str) -> str:
@@ -79,6 +94,28 @@ def stems(text: str) -> set[str]:
     words = re.findall(rf"(?=([{_UNSPACED}]{{2}}))", plain(text))
     words += re.findall(rf"[^\W_{_UNSPACED}]{{3,}}|\d+", plain(text).replace("log in", "login"))
     return {re.sub(r"(?<=...)(ing|ed|es|s|e)$", "", word)[:6] for word in words if not _FILLER.fullmatch(word)}
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """A number as a text gives it."""
+
+    digits: str
+    currency: str = ""
+    is_negative: bool = False
+
+    def agrees_with(self, other: "Figure") -> bool:
+        """One of them may leave its currency unsaid."""
+        currencies = {self.currency, other.currency} - {""}
+        return (self.digits, self.is_negative) == (other.digits, other.is_negative) and len(currencies) < 2
+
+    def __str__(self) -> str:
+        return f"{'-' * self.is_negative}{self.currency}{self.digits}"
+
+
+def figures(text: str) -> list[Figure]:
+    matches = _FIGURE.finditer(plain(text))
+    return [Figure(match["digits"], match["ahead"] or match["behind"] or "", bool(match["minus"])) for match in matches]
 
 
 def amount(text: str) -> Decimal | None:

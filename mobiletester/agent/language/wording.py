@@ -41,11 +41,12 @@ _ACTOR = _pattern(r"(?:I|we|you|s?he|they|(?:the |an? )?(?:user|customer|shopper
 _TOUCH = _any("tap click press touch hit type enter input long_press double_tap double_click")
 _INPUT = _any(
     "select choose pick fill put write clear erase scroll swipe slide drag tick untick uncheck toggle turn switch hide "
-    "rotate wait restart relaunch launch hold leave remember note go_back navigate_back toque toca haz tippe appuyez"
+    "rotate wait restart relaunch launch hold leave submit remember note go_back navigate_back "
+    "toque toca haz tippe appuyez"
 )
 _PURSUE = _any(
     "open go navigate add remove delete create log_in log_out sign_in sign_up sign_out register search find book buy "
-    "order place pay change set edit update save submit send apply sort filter empty reach try complete finish cancel "
+    "order place pay change set edit update save send apply sort filter empty reach try complete finish cancel "
     "close dismiss enable disable increase decrease rename share return visit proceed continue accept allow deny "
     "confirm check_out check_in"
 )
@@ -62,6 +63,7 @@ _STATEMENT = _any(
     "says loads updates changes increases decreases becomes lists"
 )
 _STATES = _pattern(rf"\b{_STATEMENT}\b|\b(?:visible|displayed|shown|present|enabled|disabled|listed)$")
+_ALSO_NOUN = _pattern(r"\b(?:updates|changes|lists|matches|shows|loads|displays|holds|stays|reads)\b")
 _SUBORDINATE = _pattern(r"\b(?:that|which|who|if|unless|when|until|where|once|while|so|to|as)\b")
 _CONDITION = _pattern(r"(?<!check )(?<!verify )(?<!see )\b(?:if|unless|in case|optionally|si|se|falls|wenn)\b")
 _JOINT = _pattern(r"\s*(?:;|->|→|=>|\n|\.\s)\s*(?:(?:and|then)\s+)*|,?\s+(?:and\s+)?then\s+|,?\s+and\s+|,\s+")
@@ -185,7 +187,9 @@ def _kind(outline: str) -> Kind:
         return Kind.ACTION
     # Many verbs are nouns too: "Search results are shown" states something, "Search for what is new" does not.
     if _STATES.search(_SUBORDINATE.split(words)[0]) and not (actor and starts(_PURSUE)):
-        is_order = re.match(rf"(?:{_INPUT}|{_PURSUE}) (?:the|an?|my|your|all) ", words, re.IGNORECASE)
+        is_order = re.match(rf"(?:{_INPUT}|{_PURSUE}) (?:the|an?|my|your|all|on|off|to|for) ", words, re.IGNORECASE)
+        if not is_order and (starts(_INPUT) or starts(_PURSUE)) and not _STATES.search(_ALSO_NOUN.sub("", words)):
+            return Kind.OPEN  # "Save changes", but also "Order changes"
         if not is_order or starts("confirm"):
             return Kind.CHECK
     if starts(_INPUT) or re.match(r"checks? .*\b(?:check)?box\b", words, re.IGNORECASE):
@@ -194,6 +198,6 @@ def _kind(outline: str) -> Kind:
         return Kind.GOAL
     if re.search(r"\b(?:taps|clicks|presses|types|touches)\b", words, re.IGNORECASE):
         return Kind.ACTION
-    if re.match(r"(?:the|there|every|each|at least|exactly|check the)\b", words, re.IGNORECASE):
+    if re.match(r"(?:the|an?|there|every|each|at least|exactly|check the)\b", words, re.IGNORECASE):
         return Kind.CHECK
     return Kind.OPEN

@@ -1,8 +1,9 @@
 """The shapes in which a model may answer. They are flat and small, so that a small model can fill them in."""
 
-from typing import Literal
+from functools import cache
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema, create_model
 
 from mobiletester.agent.language.wording import Kind
 from mobiletester.agent.plans.expectations import Test
@@ -25,6 +26,7 @@ Verb = Literal[
     "restart",
     "rotate",
     "remember",
+    "cannot",
 ]
 
 MAX_ITEMS = 20
@@ -34,42 +36,51 @@ class _Shape(BaseModel):
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
 
 
-class Move(_Shape):
+class _Move(_Shape):
     do: Verb
     target: str = ""
     value: str = ""
+
+
+class Move(_Move):
     only_if: str = ""
 
 
 class Claim(_Shape):
-    test: Test
+    test: Annotated[Test | Literal["cannot"], WithJsonSchema({"type": "string", "enum": [*Test, "cannot"]})]
     target: str
     value: str = ""
 
 
-class Look(_Shape):
-    expect: list[Claim] = Field(max_length=MAX_ITEMS)
-    cannot: str = ""
-    need_screenshot: bool = False
+class Answer(_Shape):
+    """All that a model may say. It is asked for a part of this."""
 
-
-class Act(_Shape):
-    actions: list[Move] = Field(max_length=MAX_ITEMS)
+    kind: Literal["action", "goal", "check"] | None = None
+    actions: list[Move] = []
     more: bool = False
     varies: bool = False
-    expect: list[Claim] = Field(default=[], max_length=MAX_ITEMS)
-    cannot: str = ""
+    expect: list[Claim] = []
     need_screenshot: bool = False
 
+    @property
+    def refusal(self) -> str | None:
+        """Why the model holds that no screen of an app can do or show the step."""
+        refusals = [move for move in self.actions if move.do == "cannot"]
+        reasons = [item.value or item.target for item in (*refusals, *(c for c in self.expect if c.test == "cannot"))]
+        return reasons[0] if reasons else None
 
-class _Settling(_Shape):
-    kind: Literal["action", "goal", "check"]
 
-
-class Settle(Act, _Settling):
-    pass  # The kind comes first, so that the model commits to it before it writes the rest.
-
-
-def shape_for(kind: Kind) -> type[Look] | type[Act]:
-    """A check's shape has no room for an action."""
-    return Look if kind is Kind.CHECK else Settle if kind is Kind.OPEN else Act
+@cache
+def shape_for(kind: Kind, *, conditional: bool = False, may_ask_to_see: bool = False) -> type[BaseModel]:
+    """Only the fields that such a step can use. A check has no room for an action, and a weak model fills any room."""
+    fields: dict[str, Any] = {}
+    if kind is Kind.OPEN:  # First, so that the model commits to it before it writes the rest.
+        fields["kind"] = (Literal["action", "goal", "check"], ...)
+    if kind is not Kind.CHECK:
+        fields["actions"] = (list[Move] if conditional else list[_Move], Field(max_length=MAX_ITEMS))
+        fields |= {"more": (bool, False), "varies": (bool, False)}
+    if kind is not Kind.ACTION or conditional:
+        fields["expect"] = (list[Claim], Field(... if kind is Kind.CHECK else [], max_length=MAX_ITEMS))
+    if may_ask_to_see:
+        fields["need_screenshot"] = (bool, False)
+    return create_model("Answer", __base__=_Shape, **fields)

@@ -10,10 +10,11 @@ from devices import Element, Role, Screen
 from mobiletester.agent.checking.checks import COUNT
 from mobiletester.agent.checking.rows import describe_rows
 from mobiletester.agent.errors import ObjectionError
-from mobiletester.agent.language.matching import NUMBER, mentions, plain, same, says
+from mobiletester.agent.language.matching import NUMBER, figures, mentions, plain, same, says
 from mobiletester.agent.language.wording import Clause
 from mobiletester.agent.memory import Memory, text_of
 from mobiletester.agent.model.answers import Claim, Move
+from mobiletester.agent.model.grounding.subject import aptness
 from mobiletester.agent.plans.actions import Action
 from mobiletester.agent.plans.expectations import COMPARISONS, ROWS, Expectation, Test
 from mobiletester.agent.plans.locator import Locator, describe, find
@@ -76,13 +77,16 @@ class Binder:
             raise ObjectionError(f"{move.do} has no usable {problem['loc'][-1]}: {problem['msg']}") from None
 
     def _expectation(self, claim: Claim) -> Expectation:
-        test, name, value = claim.test, claim.target or claim.value, claim.value if claim.target else ""
+        test, name, value = Test(claim.test), claim.target or claim.value, claim.value if claim.target else ""
         if test is Test.JUDGED:
             return Expectation(test=test, text=f"{claim.value.lower()}: {claim.target}")
         is_numbered = _is_number(name)
         if test is Test.SHOWN and value and not same(name, value):
             test = Test.EQUALS if self._element(name) else test
             name = name if test is Test.EQUALS else value
+        if test is Test.SHOWN and (holder := self._holder(name)):
+            value = text_of(holder) if is_numbered else self._with_currency(name, holder)
+            return Expectation(test=Test.EQUALS, target=self._locator(holder, by_label=False), text=value)
         if test in (Test.SHOWN, Test.ABSENT, Test.SCREEN):
             element = self._element(name) if is_numbered else None
             if element and not (element.label or element.value):
@@ -107,6 +111,7 @@ class Binder:
             return Expectation(test=test, target=self._name(name), text=value)
         if test is Test.EQUALS and not is_numbered:
             element = self._value_beside(element, value)
+        value = self._with_currency(value, element) if test is Test.EQUALS else value
         return Expectation(test=test, target=self._locator(element, by_label=test not in COMPARISONS), text=value)
 
     def _element(self, name: str, role: Role | None = None, *, any_of_several: bool = False) -> Element | None:
@@ -126,6 +131,23 @@ class Binder:
         if len(found) > 1 and not any_of_several:
             raise ObjectionError(f"{len(found)} elements are called {quote(name)}; give the #number of the right one")
         return found[0] if found else None
+
+    def _holder(self, name: str) -> Element | None:
+        """The element that a bare figure stands in. Anywhere else on a later screen, the figure would prove nothing."""
+        element = self._element(name) if _is_number(name) else None
+        figure = text_of(element) if element else self.memory.as_shown(name)
+        if any(map(str.isalpha, figure)) or not NUMBER.search(figure) or self.clause.quotes:
+            return None
+        holders = [
+            other for other in self.screen.shown if says(text_of(other), figure) and other.role is not Role.TOAST
+        ]
+        return element or max(holders, key=lambda other: len(aptness(other, self.clause, self.screen)), default=None)
+
+    def _with_currency(self, value: str, element: Element) -> str:
+        """A model may drop the sign that the step and the screen both put in front of a price."""
+        priced = re.search(rf"[$€£¥₹]{re.escape(value)}(?![.,]?\d)", self.clause.text)
+        has_sign = any(figure.currency for figure in figures(text_of(element)))
+        return priced[0] if priced and has_sign and NUMBER.fullmatch(value) else value
 
     def _value_beside(self, caption: Element, wanted: str) -> Element:
         """A model often names a value by its caption: "Total" for the "$12.00" that follows it."""

@@ -9,13 +9,15 @@ from mobiletester.agent.acting.phone import content
 from mobiletester.agent.acting.pictures import Picture
 from mobiletester.agent.checking.checks import instead
 from mobiletester.agent.crew import Crew
-from mobiletester.agent.errors import ObjectionError, SetupError, StepFailedError
+from mobiletester.agent.errors import ObjectionError, RefusedError, SetupError, StepFailedError
 from mobiletester.agent.language.wording import Clause, Kind
-from mobiletester.agent.model.answers import Act, Look, Settle
+from mobiletester.agent.model.answers import Answer
 from mobiletester.agent.model.binding import Binder
-from mobiletester.agent.model.grounding import Grounds, ground, is_pictorial, is_purely_visual, require_memory
+from mobiletester.agent.model.grounding import Grounds, ground
+from mobiletester.agent.model.grounding.looks import is_pictorial, is_purely_visual
+from mobiletester.agent.model.grounding.survival import require_memory
 from mobiletester.agent.model.prompt import Situation
-from mobiletester.agent.model.vetting import depends_on_data, is_aside, texts_of, vet, vet_whole
+from mobiletester.agent.model.vetting import depends_on_data, is_aside, texts_of, vet, vet_resumption, vet_whole
 from mobiletester.agent.plans.actions import Action, Slide, TapPoint, Wait
 from mobiletester.agent.plans.expectations import Expectation, Test
 from mobiletester.agent.plans.plan import Plan
@@ -31,11 +33,14 @@ class Consultation:
         self.crew = crew
         self.clause = clause
         self.done = list(done)
+        self._replayed = tuple(done)
         self._literal = literal
         self._screens: list[Screen] = [Screen.blank()] if done else []
         self._tried: list[tuple[Hashable, tuple[Action, ...]]] = []
         self._wants_picture = False
         self._varies = False
+        self.hint = ""
+        """What a person said on refusing a plan. It outweighs the step's own words."""
 
     async def act(self, *, needs_proof: bool = True) -> Plan:
         """Let the model act until it calls the clause done. The plan's expectations are grounded, not yet tested."""
@@ -58,34 +63,32 @@ class Consultation:
                 return plan
             note = ""
 
-    async def _follow(
-        self, answer: Look | Act, screen: Screen, picture: Picture | None, needs_proof: bool
-    ) -> Plan | None:
+    async def _follow(self, answer: Answer, screen: Screen, picture: Picture | None, needs_proof: bool) -> Plan | None:
         """None when the model must be asked again."""
-        if isinstance(answer, Settle):
+        if answer.kind:
             self.clause = replace(self.clause, kind=Kind(answer.kind))
-        moves = answer.actions if isinstance(answer, Act) else []
+        moves = answer.actions
         if moves and self.clause.kind is Kind.CHECK:
             raise ObjectionError("a check only looks")
-        if not moves and not answer.expect:
-            if answer.cannot:
-                raise StepFailedError(f"no action or check can do this; the model says {quote(answer.cannot, 300)}")
-            if answer.need_screenshot:
-                if self._wants_picture or not self.crew.translator.executor.takes_images:
-                    raise ObjectionError("there is no other screenshot to be had")
-                self._wants_picture = True
-                return None
+        if answer.need_screenshot and not (moves or answer.expect):
+            if self._wants_picture:
+                raise ObjectionError("there is no other screenshot to be had")
+            self._wants_picture = True
+            return None
+        if answer.refusal is not None:
+            why = f"the model says {quote(answer.refusal, 300)}; {instead('', screen)}"
+            raise StepFailedError(f"no action or check can do this; {why}")
 
         binder = Binder(self.clause, screen, self.crew.memory, picture.size if picture else None)
-        if isinstance(answer, Act) and moves:
+        if moves:
             self._varies |= answer.varies
             is_last = self.clause.kind is Kind.ACTION and not answer.more
             is_delivered = await self._deliver(binder.actions(moves), screen, is_last)
             return self._plan(()) if is_last and is_delivered else None
-        if self.done and self.clause.kind is Kind.ACTION:
+        if len(self.done) > len(self._replayed) and self.clause.kind is Kind.ACTION:
             self._vet_whole(self.done, screen)
             return self._plan(())
-        if not needs_proof:
+        if not needs_proof and self.clause.kind is not Kind.ACTION:
             return self._plan(())
         if self.clause.kind is Kind.ACTION and not self.clause.conditional:
             raise ObjectionError("the step asks for an action")
@@ -93,10 +96,21 @@ class Consultation:
 
     async def _deliver(self, actions: list[Action], screen: Screen, is_last: bool) -> bool:
         crew = self.crew
-        vet([crew.as_shown(action) for action in actions], crew.clause_as_shown(self.clause), screen)
+        clause = crew.clause_as_shown(self.clause)
+        if len(self.done) == len(self._replayed):
+            vet_resumption(self._replayed, actions, screen)
         if is_last:
             self._vet_whole([*self.done, *actions], screen)
+        vet(crew.as_shown(actions[0]), clause, screen)  # An answer that is refused must not count as tried.
         if await self._is_repeat(actions, screen):
+            return False
+        try:
+            await crew.get_leave(actions)
+        except RefusedError as refusal:
+            if not refusal.hint:
+                raise
+            self._tried.clear()
+            self.hint = refusal.hint
             return False
         self._screens.append(screen)
         for action in actions:
@@ -104,7 +118,9 @@ class Consultation:
             if action.target and is_followed and is_aside(action, self.clause):
                 # It may not come up next time.
                 action = action.model_copy(update={"only_if": action.only_if or action.target.label})
-            title = title_of(await crew.phone.settled()) if self.clause.kind is Kind.GOAL and not action.only_if else ""
+            now = await crew.phone.settled()
+            vet(crew.as_shown(action), clause, now)
+            title = title_of(now) if self.clause.kind is Kind.GOAL and not action.only_if else ""
             delivered = await crew.do(action, self.clause)
             self.done.append(delivered.model_copy(update={"on_screen": crew.memory.symbolic(title, self.clause.text)}))
         return True
@@ -126,6 +142,8 @@ class Consultation:
 
     def _vet_whole(self, actions: Sequence[Action], screen: Screen) -> None:
         crew = self.crew
+        if self.hint:
+            return
         literal = crew.as_shown(self._literal) if self._literal and not self.done else None
         vet_whole([crew.as_shown(action) for action in actions], crew.clause_as_shown(self.clause), screen, literal)
 
@@ -142,6 +160,7 @@ class Consultation:
             sight=replace(crew.phone.sight, screen=screen, settled=True),
             earlier=self._screens or ([crew.phone.before] if self.clause.kind is Kind.CHECK else []),
             acted=texts_of([crew.as_shown(action) for action in self.done]),
+            seen=crew.phone.seen,
         )
         ground([item.reworded(crew.memory.as_shown) for item in expect], grounds)
         return expect
@@ -178,9 +197,9 @@ class Consultation:
         if not (is_needed or is_useful) or not translator.executor.takes_images:
             return None
         picture = await self.crew.log.picture()
-        if picture.is_black and is_needed:
-            raise StepFailedError("cannot verify: the screenshot is black, as it is when an app protects its screen")
-        return None if picture.is_black else picture
+        if is_needed and not picture:
+            raise StepFailedError("cannot verify: there is no screenshot, as happens when an app protects its screen")
+        return picture
 
     def _situation(self, screen: Screen, note: str) -> Situation:
         crew = self.crew
@@ -195,5 +214,5 @@ class Consultation:
             values=crew.memory.values,
             done=self.done,
             gone=list(dict.fromkeys(element.label for element in gone if element.label and element.label not in shown)),
-            note=note,
+            note=" ".join(filter(None, (self.hint and f"The tester refused a plan and says: {self.hint}", note))),
         )

@@ -8,7 +8,7 @@ from mobiletester.agent.acting.pictures import Picture
 from mobiletester.agent.errors import SetupError, StepFailedError
 from mobiletester.agent.events import Notice
 from mobiletester.agent.logbook import Logbook
-from mobiletester.agent.model.answers import Act, Look, shape_for
+from mobiletester.agent.model.answers import Answer, shape_for
 from mobiletester.agent.model.prompt import INSTRUCTIONS, Situation, write_request
 from mobiletester.agent.options import AgentOptions, Mode
 from mobiletester.agent.results import Exchange, Usage
@@ -29,7 +29,7 @@ class Translator:
         problem = self.executor.unready()
         return MissingKeyError(problem) if problem else None
 
-    async def ask(self, situation: Situation, picture: Picture | None, log: Logbook) -> Look | Act:
+    async def ask(self, situation: Situation, picture: Picture | None, log: Logbook) -> Answer:
         calls_left = self.options.max_iterations - self.usage.model_calls
         if calls_left <= 0:
             raise StepFailedError(
@@ -66,11 +66,11 @@ class Translator:
                 )
             )
 
+        clause, may_ask_to_see = situation.clause, self.executor.takes_images and not picture
+        shape = shape_for(clause.kind, conditional=clause.conditional, may_ask_to_see=may_ask_to_see)
         async with log.phone.watched():
-            answer: Look | Act = await self.executor.ask(
-                prompt, shape_for(situation.clause.kind), on_reply=note, ask_again=calls_left > 1
-            )
-        return answer
+            answer = await self.executor.ask(prompt, shape, on_reply=note, ask_again=calls_left > 1)
+        return Answer.model_validate(answer.model_dump())
 
     def log_total(self) -> None:
         self._log(f"run of {self.usage.model_calls} calls", self.usage)

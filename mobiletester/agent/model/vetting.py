@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 
 from devices import Element, Screen
-from mobiletester.agent.checking.checks import merged_hint
+from mobiletester.agent.checking.checks import merged_hint, trouble
 from mobiletester.agent.errors import ObjectionError, StepFailedError
-from mobiletester.agent.language.matching import NUMBER, mentions, parts, same
+from mobiletester.agent.language.matching import later_names, mentions, parts, same
+from mobiletester.agent.language.vocabulary import TROUBLE
 from mobiletester.agent.language.wording import QUOTED, Clause, Kind, inner
-from mobiletester.agent.model.grounding import locator_texts, require_survival
+from mobiletester.agent.model.grounding.survival import require_survival
 from mobiletester.agent.plans.actions import Action, OpenLink, Remember, Tap, Toggle, Type, Wait
-from mobiletester.agent.plans.locator import Locator, find
+from mobiletester.agent.plans.locator import Locator, find, neighbours
 from mobiletester.agent.view import quote
 
 _ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
@@ -29,28 +30,28 @@ _ABOUT_PROMPTS = re.compile(
     r"allow|den(?:y|ies)|grant|permi|prompt|dialog|alert|pop.?up|access|refuse|decline", re.IGNORECASE
 )
 _DISMISSAL = re.compile(
-    r"(?:maybe |remind me )?later|not now|no,? thanks?(?: you)?|skip|close|dismiss|got it|ok(?:ay)?|[x×✕]", re.IGNORECASE
+    r"(?:maybe |remind me )?later|not now|no,? thanks?(?: you)?|skip|close|dismiss|got it|ok(?:ay)?|[x×✕]",
+    re.IGNORECASE,
 )
 _DISMISSES = re.compile(r"\b(?:clos|dismiss|skip|confirm|accept|acknowledg|declin|cancel)", re.IGNORECASE)
-_TROUBLE = re.compile(r"\b(?:error|fail(?:ed|ure)|wrong|sorry|unable|could ?n[o'’]t|problem)\b", re.IGNORECASE)
-_ROLE_WORDS = ("tab", "button", "link", "selected", "switch", "checkbox", "heading")
 
 
-def vet(planned: Sequence[Action], clause: Clause, screen: Screen) -> None:
-    """Rules for every answer. The actions' placeholders are filled, as are the clause's."""
-    for action in planned:
-        if isinstance(action, OpenLink) and action.text not in clause.text:
-            raise ObjectionError("a link may be opened only when the step gives it")
-    if planned and isinstance(first := planned[0], Tap | Toggle) and len(found := find(first.target, screen)) == 1:
-        _vet_merged(found[0], clause)
-        _vet_ordinal(found[0], clause, screen)
-        label = found[0].label
-        is_asked = mentions(clause.text, label) or _ABOUT_PROMPTS.search(clause.text)
-        if screen.system_dialog and found[0].shown and not is_asked:
-            raise StepFailedError(f"a system dialog is in the way, and the step does not ask for {quote(label)}")
-        trouble = next((element.label for element in screen.shown if _TROUBLE.search(element.label)), "")
-        if trouble and is_aside(first, clause) and not (is_asked or _TROUBLE.search(clause.text)):
-            raise StepFailedError(f"the app says {quote(trouble)}, and the step does not ask to dismiss that")
+def vet(action: Action, clause: Clause, screen: Screen) -> None:
+    """Rules for each action, on the screen that it is about to meet. All placeholders have been filled."""
+    if isinstance(action, OpenLink) and action.text not in clause.text:
+        raise ObjectionError("a link may be opened only when the step gives it")
+    if not isinstance(action, Tap | Toggle) or len(found := find(action.target, screen)) != 1:
+        return
+    element = found[0]
+    _vet_merged(element, clause)
+    _vet_ordinal(element, clause, screen)
+    _vet_twin(element, clause, screen)
+    if mentions(clause.text, element.label) or _ABOUT_PROMPTS.search(clause.text):
+        return
+    if screen.system_dialog and element.shown:
+        raise StepFailedError(f"a system dialog is in the way, and the step does not ask for {quote(element.label)}")
+    if is_aside(action, clause) and (complaint := trouble(screen)) and not TROUBLE.search(clause.text):
+        raise StepFailedError(f"the app says {quote(complaint)}, and the step does not ask to dismiss that")
 
 
 def is_aside(action: Action, clause: Clause) -> bool:
@@ -81,9 +82,22 @@ def vet_whole(actions: Sequence[Action], clause: Clause, screen: Screen, literal
         raise ObjectionError(f"it leaves out the step's {quote(clause.quotes[0])}")
 
 
+def vet_resumption(replayed: Sequence[Action], actions: Sequence[Action], screen: Screen) -> None:
+    """A model that takes over from a recording goes on from there, and does not begin the step again."""
+    for done in replayed:
+        if (
+            isinstance(done, Tap)
+            and not done.only_if
+            and find(done.target, screen)
+            and _is_same(actions[0], done, screen)
+        ):
+            raise ObjectionError(f"that has been done already: {done}")
+
+
 def texts_of(actions: Sequence[Action]) -> list[str]:
     """What the actions name, type and count."""
-    texts = [text for action in actions for text in (*locator_texts(action.target), action.only_if, str(action))]
+    texts = [text for action in actions for text in (action.only_if, str(action))]
+    texts += [text for action in actions if action.target for text in action.target.texts]
     return texts + [action.text for action in actions if isinstance(action, Type | OpenLink)]
 
 
@@ -97,14 +111,11 @@ def depends_on_data(clause: Clause, actions: Sequence[Action]) -> bool:
 
 
 def _vet_merged(element: Element, clause: Clause) -> None:
-    first, *others = parts(element.label) or [""]
-    is_sentence = first.lower() in ("yes", "no", "ok")  # "Yes, Delete" was written with its comma.
-    for part in [] if is_sentence or mentions(clause.text, element.label) else others:
-        is_name = not (NUMBER.search(part) or part[0].islower() or part.lower() in _ROLE_WORDS)
+    text = clause.text.lower()
+    for name in [] if mentions(text, element.label) else later_names(element.label):
         # In `Tap Milk` the row is meant. In `Tap Remove next to Milk` it is not.
-        position = clause.text.lower().find(part.lower())
-        if is_name and mentions(clause.text, part) and not 0 <= clause.text.lower().find(first.lower()) < position:
-            raise StepFailedError(merged_hint(part, element))
+        if mentions(text, name) and not 0 <= text.find(parts(element.label)[0].lower()) < text.find(name.lower()):
+            raise StepFailedError(merged_hint(name, element))
 
 
 def _vet_ordinal(element: Element, clause: Clause, screen: Screen) -> None:
@@ -118,6 +129,18 @@ def _vet_ordinal(element: Element, clause: Clause, screen: Screen) -> None:
                 raise StepFailedError(f"there is no {match[0]}{quote(element.label)}: the screen has {len(twins)}")
             if twins[wanted - 1] is not element:
                 raise ObjectionError(f"that is not the {match[0]}{quote(element.label)}")
+
+
+def _vet_twin(element: Element, clause: Clause, screen: Screen) -> None:
+    twins = [twin for twin in find(Locator(role=element.role, label=element.label), screen) if twin is not element]
+
+    def named(twin: Element) -> set[str]:
+        labels = [other.label for other in neighbours(twin, screen) if other.label != element.label]
+        beside = [label for label in labels if mentions(clause.text, label)]
+        return {row for row in beside if find(Locator(label=element.label, near=(row,)), screen) == [twin]}
+
+    if element.label and not named(element) and (rows := [row for twin in twins for row in named(twin)]):
+        raise ObjectionError(f"that is not the {quote(element.label)} beside {quote(rows[0])}")
 
 
 def _is_same(action: Action, literal: Action, screen: Screen) -> bool:

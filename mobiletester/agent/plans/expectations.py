@@ -71,6 +71,10 @@ class Expectation(Value):
         text = quote(self.text)
         return phrase.format(subject=self.target or text, target=self.target, text=text, bare=self.text)
 
+    @property
+    def texts(self) -> list[str]:
+        return [self.text, *(self.target.texts if self.target else ())]
+
     def reworded(self, change: Callable[[str], str]) -> "Expectation":
         target = self.target.reworded(change) if self.target else None
         return self.model_copy(update={"text": change(self.text), "target": target})

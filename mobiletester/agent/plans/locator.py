@@ -1,11 +1,12 @@
 """Describing an element so that it can be found again: by label, id, role and neighbours, never by place."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from pydantic import Field
 
 from devices import Bounds, Element, Obstacle, Role, Screen
-from mobiletester.agent.language.matching import id_words, masked, mentions, parts, same
+from mobiletester.agent.language.matching import NUMBER, id_words, masked, mentions, parts, same
 from mobiletester.agent.view import quote
 from mobiletester.value import Value
 
@@ -17,6 +18,7 @@ _FAMILIES = (
 )
 _ROW_HEIGHT = 0.15  # of the screen: nothing further away than this is a neighbour
 _MAX_NEIGHBOURS = 8
+_CAPTIONED = re.compile(r"[^\W\d]")
 
 
 class Locator(Value):
@@ -43,6 +45,10 @@ class Locator(Value):
         )
         near = f"near {' and '.join(map(quote, self.near))}" if self.near else ""
         return " ".join(filter(None, (self.role, name, near)))
+
+    @property
+    def texts(self) -> list[str]:
+        return [self.label, self.like, id_words(self.id), self.id, *self.near]
 
     def reworded(self, change: Callable[[str], str]) -> "Locator":
         words = {"label": change(self.label), "like": change(self.like), "near": tuple(map(change, self.near))}
@@ -76,8 +82,11 @@ def describe(element: Element, screen: Screen, step: str, *, by_label: bool = Tr
     locator = Locator(role=element.role, label=label, id=element.id or element.inner_id, like=like, in_list=in_list)
 
     # A neighbour that the step names stays even without twins: another day, the only row may be another row.
-    texts = [other.label for other in neighbours(element, screen) if not same(other.label, element.label)]
-    named = [text for text in texts if any(map(str.isalpha, text)) and mentions(step, parts(text)[0])]
+    others = [other for other in neighbours(element, screen) if not same(other.label, element.label)]
+    texts = [other.label for other in others]
+    holders = list(screen.ancestors(element))
+    names = [other.label for other in others if other.role is Role.TEXT or other in holders]
+    named = [name for name in names if _is_named(name, step) and not mentions(element.label, name)]
     steady = sorted(texts, key=lambda text: masked(text) != text)
     is_nameless = not (label or locator.id or any(map(str.isalpha, like)))
     choices: list[tuple[str, ...]] = [
@@ -91,6 +100,10 @@ def describe(element: Element, screen: Screen, step: str, *, by_label: bool = Tr
         if find(candidate, screen) == [element]:
             return candidate
     return locator.model_copy(update={"spot": element.bounds})
+
+
+def _is_named(label: str, step: str) -> bool:
+    return any(map(str.isalpha, label)) and mentions(step, parts(label)[0])
 
 
 def neighbours(element: Element, screen: Screen) -> list[Element]:
@@ -110,6 +123,19 @@ def neighbours(element: Element, screen: Screen) -> list[Element]:
         if kinship.setdefault(sort, _kinship(element, other)) == _kinship(element, other):
             own.append(other)
     return own[:_MAX_NEIGHBOURS]
+
+
+def context(element: Element, screen: Screen) -> list[str]:
+    """The words that say what an element is about: its own, its line's, and for a figure the nearest name."""
+    near = neighbours(element, screen)
+    line = [other for other in near if _gap(element.bounds, other.bounds) == 0]
+    names = [other for other in near if not NUMBER.search(other.label) and other.role is not Role.TITLE]
+    caption = names[:1] if NUMBER.search(element.label) or not element.label else []
+    if _CAPTIONED.match(element.label):  # "Total: 12" says what it is. Only its own card can add to that.
+        caption = [name for name in caption if _kinship(element, name) > min(_kinship(element, o) for o in near)]
+    holders = [holder for holder in screen.ancestors(element) if holder.tappable]
+    own = [element.label, element.detail, id_words(element.id), id_words(element.inner_id)]
+    return own + [other.label for other in (*line, *caption, *holders)]
 
 
 def _named(name: str, elements: Sequence[Element]) -> list[Element]:

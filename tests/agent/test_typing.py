@@ -1,0 +1,122 @@
+import re
+
+import pytest
+
+from devices.virtual.widgets import Button, Field, Page, Row, Space, Text
+from tests.rig.trial import act
+
+
+@pytest.mark.parametrize(
+    "text", ["Crème brûlée 東京 🙂", "50%sale $HOME it's & a;b\\c", " two  spaces ", "0.00", "007"]
+)
+def test_text_arrives_exactly(trial, text):
+    app = trial(Field("Notes"))
+    assert app.run(f'Type "{text}" into Notes').passed
+    assert app.app.entries == {"Notes": text}
+
+
+def test_text_with_quotes_of_its_own_arrives_exactly(trial):
+    app = trial(Field("Notes"))
+    assert app.run('Type `it\'s "ok"` into Notes').passed
+    assert app.app.entries == {"Notes": 'it\'s "ok"'}
+
+
+def test_old_content_is_replaced(trial):
+    app = trial(Field("Email", "x" * 80))
+    assert app.run("Enter a@example.com in Email").passed
+    assert app.app.entries == {"Email": "a@example.com"}
+
+
+def test_a_field_is_cleared(trial):
+    app = trial(Field("Quantity", "12"))
+    assert app.run("Clear the Quantity field").passed
+    assert app.app.entries == {"Quantity": ""}
+
+
+@pytest.mark.parametrize(
+    ("text", "field"),
+    [
+        ("Crème", Field("Notes", formatter=lambda text: text.encode("ascii", "ignore").decode())),
+        ("abcdef", Field("Notes", max_length=4)),
+        ("1.5", Field("Notes", formatter=lambda text: text.replace(".", ""))),
+        ("-5", Field("Notes", formatter=lambda text: text.replace("-", ""))),
+        ("a b", Field("Notes", formatter=lambda text: text.replace(" ", ""))),
+        ("secret", Field("Notes", password=True, max_length=4)),
+        ("hello", Field("Notes", on_change=lambda _: None)),
+    ],
+)
+def test_text_that_the_field_alters_fails_and_is_not_typed_again(trial, text, field):
+    app = trial(field)
+    assert "but it holds" in app.run(f'Type "{text}" into Notes').failure
+    assert [entry.kind for entry in app.handset.journal].count("set text") == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "formatter"),
+    [
+        ("4111111111111111", lambda text: " ".join(re.findall("....", text))),
+        ("5550100123", lambda text: f"({text[:3]}) {text[3:6]}-{text[6:]}"),
+        ("1200", lambda text: f"${int(text):,}.00"),
+        ("ab12cd", str.upper),
+    ],
+)
+def test_a_field_may_format_what_it_is_given(trial, text, formatter):
+    assert trial(Field("Notes", formatter=formatter)).run(f'Type "{text}" into Notes').passed
+
+
+def test_a_code_fills_boxes_that_pass_the_focus_on(trial):
+    def page(app):
+        def typed(box, text):
+            app.entries[f"d{box}"] = text[:1]
+            if box < 4:
+                app.focus(f"d{box + 1}")
+
+        boxes = [
+            Field("", app.entries.get(f"d{box}", ""), lambda text, box=box: typed(box, text), id=f"d{box}")
+            for box in (1, 2, 3, 4)
+        ]
+        return Page("Verify", [Row(boxes)])
+
+    app = trial(page)
+    assert app.run('Type "4821" into d1').passed
+    assert "".join(app.app.entries.values()) == "4821"
+
+
+def test_a_field_under_the_keyboard_gets_the_text_and_the_focused_one_does_not(trial):
+    fields = [Field("First", "kept", autofocus=True), Space(400), Field("Second")]
+    app = trial(lambda _: Page("Form", fields, avoids_keyboard=False))
+    assert app.run('Type "exact" into Second').passed
+    assert app.app.entries == {"Second": "exact"}
+
+
+def test_a_button_under_the_keyboard_is_uncovered_first(trial):
+    app = trial(lambda _: Page("Form", [Field("Name"), Space(500), Button("Save")], avoids_keyboard=False))
+    assert app.run('Type "x" into Name', "Tap Save").passed
+    assert app.handset.tapped == ["Name", "Save"]
+
+
+def test_a_keyboard_that_opens_late_does_not_take_the_tap(trial):
+    widgets = [Field("Name", autofocus=True), Space(500), Button("Save")]
+    app = trial(lambda _: Page("Form", widgets, avoids_keyboard=False, keyboard_delay=0.4))
+    assert app.run("Tap Save").passed
+    assert app.handset.tapped == ["Save"]
+
+
+@pytest.mark.parametrize("field", [Text("No field"), Field("Name", autofocus=True)], ids=["none", "late"])
+def test_hiding_the_keyboard_never_leaves_the_screen(trial, field):
+    routes = {"form": lambda _: Page("Form", [field], keyboard_delay=0.4)}
+    app = trial(lambda app: Page("Start", [Button("Next", lambda: app.go("form"))]), routes=routes)
+    assert app.run("Tap Next", "Hide the keyboard", "Hide the keyboard", "Verify the Form screen is visible").passed
+
+
+def test_a_disabled_field_takes_nothing(trial):
+    app = trial(Field("Name", autofocus=True), Field("Code", enabled=False))
+    assert "disabled" in app.run('Type "x" into Code').failure
+    assert not app.app.entries
+
+
+def test_a_model_may_not_change_the_text_that_the_step_quotes(trial):
+    app = trial(Field("Notes"))
+    ran = app.run('Put "call at five" in the box', model=[act("type", "Notes", "call at six")] * 2)
+    assert "leaves out" in ran.failure
+    assert not app.handset.journal
