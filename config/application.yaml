@@ -68,6 +68,9 @@ runs:
   keep_days: 90 # older runs are deleted; null keeps them
   keep_runs: 10000 # so are all but this many newest
 
+console:
+  idle_timeout: 600 # seconds without input after which the console gives its device back
+
 server:
   host: 127.0.0.1 # any other address needs a token
   port: 8080

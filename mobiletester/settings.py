@@ -81,6 +81,10 @@ class RunSettings(_Section):
     keep_runs: int | None = Field(ge=1)
 
 
+class ConsoleSettings(_Section):
+    idle_timeout: float = Field(gt=0)
+
+
 class ServerSettings(_Section):
     host: str = Field(min_length=1)
     port: int = Field(ge=0, le=65535)
@@ -95,6 +99,7 @@ class Settings(_Section):
     executors: dict[str, ExecutorSpec]
     devices: DeviceSettings
     runs: RunSettings
+    console: ConsoleSettings
     server: ServerSettings
     data_dir: Path
     token: SecretStr | None
@@ -103,6 +108,10 @@ class Settings(_Section):
     def locks_dir(self) -> Path:
         """Where the processes that share the data folder show which of them lives, and which holds a device."""
         return self.data_dir / "locks"
+
+    @property
+    def recordings_dir(self) -> Path:
+        return self.data_dir / "recordings"
 
     @field_validator("data_dir", mode="before")
     @classmethod

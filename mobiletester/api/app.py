@@ -10,14 +10,23 @@ from litestar.openapi import OpenAPIConfig
 from litestar.plugins.pydantic import PydanticPlugin
 from litestar.types import ASGIApp
 
-from mobiletester.api import access, cases, contract, devices, pages, runs, suites
+from mobiletester.api import access, cases, console, contract, devices, messages, pages, runs, suites
 from mobiletester.api.bodies import MAX_BODY
 from mobiletester.api.errors import answer_error
 from mobiletester.api.gate import Gate
 from mobiletester.api.schema import Json, openapi_document
 from mobiletester.runs.lab import Lab
 
-_MODULES = {"Tests": contract, "Runs": runs, "Suites": suites, "Cases": cases, "Devices": devices, "Service": pages}
+_MODULES = {
+    "Tests": contract,
+    "Runs": runs,
+    "Suites": suites,
+    "Cases": cases,
+    "Devices": devices,
+    "Console": console,
+    "Messages": messages,
+    "Service": pages,
+}
 
 
 def create_app(lab: Lab) -> ASGIApp:

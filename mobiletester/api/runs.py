@@ -1,6 +1,5 @@
 """Runs: queue one, follow it, stop it, and look back."""
 
-import asyncio
 from collections.abc import AsyncIterator
 from typing import Annotated
 
@@ -12,16 +11,14 @@ from litestar.response import ServerSentEvent, ServerSentEventMessage
 from mobiletester.api.bodies import AnyRequest, RunRequest, read_run
 from mobiletester.api.formats import JPEG, REPORTS, ReportFormat, report
 from mobiletester.api.schema import documented
+from mobiletester.api.streams import EVENTS, event_stream
 from mobiletester.reports.run import Run, RunStatus
-from mobiletester.runs.errors import ConflictError, InterruptedRunError
+from mobiletester.runs.errors import ConflictError
 from mobiletester.runs.events import RunEvent
 from mobiletester.runs.lab import Lab
 from mobiletester.runs.store.history import CaseHistory, RunFilter, RunPage
 
-# Proxies close a connection that has been silent for a minute or less.
-_HEARTBEAT = 15.0
 _LARGEST = 2**31 - 1
-_EVENTS = "text/event-stream"
 
 PackageQuery = Annotated[str | None, QueryParameter(name="packageName")]
 
@@ -75,7 +72,7 @@ async def delete_run(lab: NamedDependency[Lab], id: FromPath[str]) -> None:
     await lab.runs.delete(id)
 
 
-@get("/runs/{id:str}/events", media_type=_EVENTS, opt=documented(also={_EVENTS: RunEvent}, empty=True))
+@get("/runs/{id:str}/events", media_type=EVENTS, opt=documented(also={EVENTS: RunEvent}, empty=True))
 async def follow_run(
     lab: NamedDependency[Lab],
     id: FromPath[str],
@@ -86,7 +83,7 @@ async def follow_run(
     # A browser reconnects to a stream that has ended until it is told that there is no content.
     if ended and not [each async for each in lab.runs.follow(id, after)]:
         return ServerSentEvent([], status_code=204)
-    return ServerSentEvent(_messages(lab.runs.follow(id, after)))
+    return event_stream(_messages(lab.runs.follow(id, after)))
 
 
 @get("/runs/{id:str}/screenshots/{number:int}", media_type=JPEG)
@@ -111,19 +108,8 @@ async def get_history(
 
 
 async def _messages(events: AsyncIterator[tuple[int, RunEvent]]) -> AsyncIterator[ServerSentEventMessage]:
-    coming = asyncio.ensure_future(anext(events))
-    try:
-        while True:
-            if not (await asyncio.wait([coming], timeout=_HEARTBEAT))[0]:
-                yield ServerSentEventMessage(data=None, comment="waiting")
-                continue
-            number, event = coming.result()
-            yield ServerSentEventMessage(event.model_dump_json(), event=event.type, id=number)
-            coming = asyncio.ensure_future(anext(events))
-    except (StopAsyncIteration, InterruptedRunError):
-        return
-    finally:
-        coming.cancel()
+    async for number, event in events:
+        yield ServerSentEventMessage(event.model_dump_json(), event=event.type, id=number)
 
 
 ROUTES = [create_run, list_runs, get_run, stop_run, delete_run, follow_run, get_screenshot, get_history]

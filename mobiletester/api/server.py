@@ -54,4 +54,5 @@ class Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # uvicorn waits for open requests, and those wait for their runs.
         await self._lab.runs.close()
+        await self._lab.console.shut_down()
         await super().shutdown(sockets)

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from devices import DeviceState, Platform
 from mobiletester.runs.slot import Slot
 
+CONSOLE = "console"
+"""What stands in the place of a run's id while the console holds a device."""
+
 _CURES = {
     DeviceState.LOCKED: "Unlock it.",
     DeviceState.UNAUTHORIZED: "Accept the debugging prompt on its screen.",

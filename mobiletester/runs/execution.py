@@ -1,10 +1,11 @@
 """The seam between keeping runs and carrying them out."""
 
 from collections.abc import Callable
-from typing import Protocol
+from typing import Protocol, Self
 
 from devices import DeviceState, Platform
 from mobiletester.agent.events import AgentEvent
+from mobiletester.cases.secrets import Secrets
 from mobiletester.runs.events import AttemptStarted, Retrying, RunEnded
 from mobiletester.runs.job import Job
 from mobiletester.value import Value
@@ -18,10 +19,12 @@ class DeviceStatus(Value):
     name: str
     platform: Platform
     driver: str
+    worker: str | None = None
+    """In a fleet, the worker that has it."""
     simulated: bool
     state: DeviceState
     run_id: str | None
-    """The run that has the device now."""
+    """The run that has the device now, or `console`."""
     has_app: bool | None
     """Of the app that was asked about. Null when none was, or when the driver cannot know."""
 
@@ -30,6 +33,9 @@ class DeviceList(Value):
     devices: tuple[DeviceStatus, ...]
     problems: tuple[str, ...]
     """The places that could not be searched for devices, each with its cure."""
+
+    def redacted(self, secrets: Secrets) -> Self:
+        return self.model_copy(update={"problems": tuple(map(secrets.redact, self.problems))})
 
 
 class Execution(Protocol):

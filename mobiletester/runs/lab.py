@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from devices import DeviceSource
 from executors import Executor, create_executor
 from mobiletester.cases.secrets import Secrets
+from mobiletester.runs.console.board import Board
+from mobiletester.runs.console.service import Console
 from mobiletester.runs.errors import StoreError
 from mobiletester.runs.execution import Execution
 from mobiletester.runs.local import LocalExecution
@@ -17,6 +19,7 @@ from mobiletester.runs.pool import DevicePool
 from mobiletester.runs.service import Runs
 from mobiletester.runs.sources import device_sources
 from mobiletester.runs.store.cases import CaseStore
+from mobiletester.runs.store.conversation import ConversationStore
 from mobiletester.runs.store.database import Database
 from mobiletester.runs.store.history import History
 from mobiletester.runs.store.runs import RunStore
@@ -36,6 +39,7 @@ class Lab:
     runs: Runs
     history: History
     cases: CaseStore
+    console: Console
 
 
 @asynccontextmanager
@@ -57,11 +61,15 @@ async def open_lab(
         owner = Owner(settings.locks_dir, server=server)
         stack.callback(owner.close)
         pool = DevicePool(sources, settings)
-        execution = LocalExecution(pool, executors, secrets, settings.data_dir / "recordings")
+        execution = LocalExecution(pool, executors, secrets, settings.recordings_dir)
         stack.push_async_callback(execution.close)
         runs = Runs(settings, executors, secrets, RunStore(database), execution, owner)
         stack.push_async_callback(runs.close)
-        lab = Lab(settings, executors, pool, execution, runs, History(database), CaseStore(database, secrets))
+        cases, board = CaseStore(database, secrets), Board(ConversationStore(database))
+        await board.load()
+        console = Console(settings, executors, lambda: runs.options, secrets, pool, cases, board)
+        stack.push_async_callback(console.shut_down)
+        lab = Lab(settings, executors, pool, execution, runs, History(database), cases, console)
         await _tidy(lab)
         stack.callback(asyncio.create_task(_keep_tidy(lab)).cancel)
         yield lab

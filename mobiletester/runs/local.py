@@ -15,7 +15,7 @@ from mobiletester.agent.options import AgentOptions
 from mobiletester.agent.recordings import Recordings
 from mobiletester.cases.secrets import Secrets
 from mobiletester.runs.attempts import Attempts
-from mobiletester.runs.choice import Demand
+from mobiletester.runs.choice import CONSOLE, Demand
 from mobiletester.runs.errors import NotFoundError
 from mobiletester.runs.events import RunEnded
 from mobiletester.runs.execution import DeviceList, Progress, Report
@@ -51,7 +51,7 @@ class LocalExecution:
         slot = await self._pool.find(device)
         if slot is None:
             raise NotFoundError(f"There is no device {device}. GET /devices lists them.")
-        if slot.holder is None:
+        if slot.holder in (None, CONSOLE):
             return await self._masked_picture(slot.worker)
         if slot.holder not in self._latest_pictures:
             raise NotFoundError(f"The run on {device} has taken no picture yet. Ask again in a moment.")

@@ -138,8 +138,7 @@ class Runs:
         return {(run.id, number): jpeg for run in runs for number, jpeg in await self._store.screenshots(run.id)}
 
     async def devices(self, app: str | None = None) -> DeviceList:
-        listing = await self._execution.devices(app)
-        return listing.model_copy(update={"problems": tuple(map(self._secrets.redact, listing.problems))})
+        return (await self._execution.devices(app)).redacted(self._secrets)
 
     async def recover(self) -> None:
         """End the runs of processes that are gone. What a server had only queued is for the next server."""

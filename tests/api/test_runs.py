@@ -5,7 +5,7 @@ from lxml import etree, html
 from PIL import Image
 
 from devices.virtual import SHOP_ID
-from mobiletester.api import runs
+from mobiletester.api import streams
 from tests.rig.server import FALSE, LONG_WAIT, TRUE, body, phone, serving
 
 
@@ -48,7 +48,7 @@ async def test_stream_resumes_with_no_event_lost_or_repeated(served):
 
 
 async def test_silent_stream_sends_comments(served, monkeypatch):
-    monkeypatch.setattr(runs, "_HEARTBEAT", 0.01)
+    monkeypatch.setattr(streams, "_HEARTBEAT", 0.01)
     async with served.client.stream("GET", f"/runs/{await served.start(LONG_WAIT)}/events") as response:
         assert await anext(line async for line in response.aiter_lines() if line.startswith(":")) == ": waiting"
 

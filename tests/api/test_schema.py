@@ -20,6 +20,7 @@ def test_every_body_has_a_type_and_every_reference_resolves():
             assert node["$ref"].removeprefix("#/components/schemas/") in schemas
         if node.get("type") == "object":
             assert node.get("properties") or isinstance(node.get("additionalProperties"), dict), node
+    for node in nodes(document["paths"]):
         for media_type, content in node.get("content", {}).items():
             assert content.get("schema", {}).keys() & {"$ref", "type", "anyOf", "oneOf"}, (media_type, node)
     names = [operation["operationId"] for path in document["paths"].values() for operation in path.values()]

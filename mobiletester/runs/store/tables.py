@@ -55,3 +55,10 @@ cases = Table(
     Column("id", Text, nullable=False, unique=True),
     Column("body", Text, nullable=False),
 )
+
+conversations = Table(
+    "conversations",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("body", Text, nullable=False),
+)

@@ -1,4 +1,4 @@
-"""Runs with their events and screenshots, and saved cases."""
+"""Runs with their events and screenshots, saved cases and the conversation."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -44,4 +44,10 @@ def upgrade() -> None:
         sa.Column("body", sa.Text, nullable=False),
         sa.PrimaryKeyConstraint("position", name="pk_cases"),
         sa.UniqueConstraint("id", name="uq_cases_id"),
+    )
+    op.create_table(
+        "conversations",
+        sa.Column("id", sa.Text),
+        sa.Column("body", sa.Text, nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_conversations"),
     )

@@ -1,0 +1,171 @@
+"""The console: opening it, and what its page needs beyond the messages."""
+
+from collections.abc import AsyncIterator
+from typing import Annotated
+
+from litestar import delete, get, patch, post
+from litestar.di import NamedDependency
+from litestar.params import FromPath
+from litestar.response import ServerSentEvent, ServerSentEventMessage
+from pydantic import Field
+
+from mobiletester.api.bodies import AnyRequest, parse, read_json
+from mobiletester.api.formats import JPEG
+from mobiletester.api.runs import PackageQuery
+from mobiletester.api.schema import documented
+from mobiletester.api.streams import EVENTS, event_stream
+from mobiletester.cases.case import MAX_TEXT, CaseError, parse_package
+from mobiletester.runs.console.state import ConsoleState, ConsoleStep
+from mobiletester.runs.execution import DeviceList
+from mobiletester.runs.lab import Lab
+from mobiletester.runs.store.cases import SavedCase
+from mobiletester.value import Value
+
+Text = Annotated[str, Field(max_length=MAX_TEXT, pattern=r"^[^\x00]*$")]
+Fraction = Annotated[float, Field(ge=0, le=1)]
+
+
+class OpenConsole(Value):
+    package_name: str
+    device: Text | None = None
+    ask_first: bool | None = None
+
+
+class ConsoleChange(Value):
+    ask_first: bool | None = None
+    queue: tuple[int, ...] | None = None
+    """Ids of queued steps, in the order wanted. Those left out follow them."""
+
+
+class Tap(Value):
+    across: Fraction
+    """From the left edge, as a fraction of the width."""
+    down: Fraction
+
+
+class Typing(Value):
+    text: Annotated[Text, Field(min_length=1)]
+
+
+class Decision(Value):
+    id: int
+    """That of the approval, so that a late answer cannot allow other actions."""
+    approve: bool
+    hint: Text = ""
+    """With a refusal: what the agent should do instead."""
+
+
+class CaseName(Value):
+    name: Text
+    goal: Text | None = None
+    tags: tuple[str, ...] = ()
+
+
+@get("/console")
+async def get_console(lab: NamedDependency[Lab]) -> ConsoleState:
+    """The console's device, steps and queue, and what it waits for."""
+    return lab.console.state
+
+
+@post("/console", status_code=200, opt=documented(OpenConsole, errors=(409,)))
+async def open_console(request: AnyRequest, lab: NamedDependency[Lab]) -> ConsoleState:
+    """Take a device and launch the app. A paused conversation on that app goes on. After a close, a new one starts."""
+    data = await read_json(request)
+    if data.get("packageName") in (None, ""):
+        raise CaseError("Missing packageName")
+    wanted = parse(OpenConsole, data)
+    await lab.console.open(parse_package(wanted.package_name), wanted.device or None)
+    return await lab.console.change(ask_first=wanted.ask_first)
+
+
+@patch("/console", opt=documented(ConsoleChange, errors=(409,)))
+async def change_console(request: AnyRequest, lab: NamedDependency[Lab]) -> ConsoleState:
+    """Turn ask-first on or off, or reorder the queue."""
+    change = parse(ConsoleChange, await read_json(request))
+    return await lab.console.change(ask_first=change.ask_first, order=change.queue or ())
+
+
+@delete("/console")
+async def close_console(lab: NamedDependency[Lab]) -> None:
+    """Give the device back. The conversation can be read and saved until the next one is opened."""
+    await lab.console.close()
+
+
+@get("/console/events", media_type=EVENTS, opt=documented(also={EVENTS: ConsoleState}))
+async def follow_console(lab: NamedDependency[Lab]) -> ServerSentEvent:
+    """Server-sent `console` events: the whole state now, and again at each change."""
+
+    async def states() -> AsyncIterator[ServerSentEventMessage]:
+        async for state in lab.console.follow():
+            yield ServerSentEventMessage(state.model_dump_json(), event="console")
+
+    return event_stream(states())
+
+
+@get("/console/devices")
+async def list_console_devices(lab: NamedDependency[Lab], package_name: PackageQuery = None) -> DeviceList:
+    """The devices that the console can hold: the server's own, also in a fleet."""
+    return await lab.console.devices(parse_package(package_name) if package_name else None)
+
+
+@get("/console/screen", media_type=JPEG, opt=documented(errors=(409,)))
+async def get_console_screen(lab: NamedDependency[Lab]) -> bytes:
+    """The held device's display now, with secrets masked. Looking does not keep the console awake."""
+    return await lab.console.picture()
+
+
+@post("/console/tap", status_code=200, opt=documented(Tap, errors=(409,)))
+async def tap_screen(request: AnyRequest, lab: NamedDependency[Lab]) -> ConsoleStep:
+    """Tap this point, and write the matching step. The agent must not be busy."""
+    tap = parse(Tap, await read_json(request))
+    return await lab.console.act(lambda conversation: conversation.touch(tap.across, tap.down))
+
+
+@post("/console/type", status_code=200, opt=documented(Typing, errors=(409,)))
+async def type_text(request: AnyRequest, lab: NamedDependency[Lab]) -> ConsoleStep:
+    """Set the text of the field that has the focus, and write the matching step. The agent must not be busy."""
+    typing = parse(Typing, await read_json(request))
+    return await lab.console.act(lambda conversation: conversation.write(typing.text))
+
+
+@post("/console/interrupt", status_code=204)
+async def interrupt_step(lab: NamedDependency[Lab]) -> None:
+    """End the step in progress, if there is one. The queue goes on."""
+    lab.console.interrupt()
+
+
+@post("/console/approval", status_code=204, opt=documented(Decision, errors=(409,)))
+async def decide_approval(request: AnyRequest, lab: NamedDependency[Lab]) -> None:
+    """In ask-first mode, allow the planned actions, or refuse them with a hint."""
+    decision = parse(Decision, await read_json(request))
+    lab.console.decide(decision.id, None if decision.approve else decision.hint)
+
+
+@delete("/console/steps/{id:int}", opt=documented(errors=(409,)))
+async def remove_step(lab: NamedDependency[Lab], id: FromPath[int]) -> None:
+    """Take a queued or an ended step out of the conversation."""
+    await lab.console.remove(id)
+
+
+@post("/console/case", opt=documented(CaseName, errors=(409,)))
+async def save_console_case(request: AnyRequest, lab: NamedDependency[Lab]) -> SavedCase:
+    """Save the steps that passed as a case, with its recording."""
+    named = parse(CaseName, await read_json(request))
+    return await lab.console.save_case(named.name, named.goal, named.tags)
+
+
+ROUTES = [
+    get_console,
+    open_console,
+    change_console,
+    close_console,
+    follow_console,
+    list_console_devices,
+    get_console_screen,
+    tap_screen,
+    type_text,
+    interrupt_step,
+    decide_approval,
+    remove_step,
+    save_console_case,
+]

@@ -1,0 +1,57 @@
+"""The transcript as it stands: everyone who follows sees each change, and the store gets the latest."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from typing import Any
+
+from mobiletester.runs.console.state import ConsoleState, Problem
+from mobiletester.runs.console.transcript import Transcript
+from mobiletester.runs.errors import StoreError
+from mobiletester.runs.store.conversation import ConversationStore
+
+log = logging.getLogger(__name__)
+
+
+class Board:
+    def __init__(self, store: ConversationStore) -> None:
+        self.transcript = Transcript()
+        self._store = store
+        self._followers: set[asyncio.Queue[ConsoleState | None]] = set()
+        self._ended = False
+
+    async def load(self) -> None:
+        if saved := await self._store.load():
+            kept = Transcript.model_validate_json(saved).abandoned("the server was restarted")
+            self.transcript = kept.showing(phase="closed" if kept.state.phase == "closed" else "paused", problem=None)
+
+    def post(self, transcript: Transcript) -> None:
+        self.transcript = transcript
+        for follower in self._followers:
+            follower.put_nowait(transcript.state)
+
+    def show(self, **changes: Any) -> None:
+        self.post(self.transcript.showing(**changes))
+
+    async def save(self) -> None:
+        try:
+            await self._store.save(self.transcript.model_dump_json())
+        except StoreError as error:
+            log.error("The conversation is not saved. %s", error)
+            self.show(problem=Problem(level="warning", message=f"The conversation is not saved. {error}"))
+
+    async def follow(self) -> AsyncIterator[ConsoleState]:
+        """No change is left out, so that a client that waits for `running` and then `stable` sees both."""
+        follower: asyncio.Queue[ConsoleState | None] = asyncio.Queue()
+        follower.put_nowait(None if self._ended else self.transcript.state)
+        self._followers.add(follower)
+        try:
+            while state := await follower.get():
+                yield state
+        finally:
+            self._followers.discard(follower)
+
+    def end(self) -> None:
+        self._ended = True
+        for follower in self._followers:
+            follower.put_nowait(None)

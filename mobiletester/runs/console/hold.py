@@ -1,0 +1,42 @@
+"""A device taken from the pool, with the app open on it."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from typing import Self
+
+from devices import DeviceInfo
+from devices.worker import DeviceWorker
+from mobiletester.agent.conversation import Conversation
+from mobiletester.runs.choice import Demand
+from mobiletester.runs.errors import ConflictError
+from mobiletester.runs.pool import DevicePool
+
+
+@dataclass(frozen=True, slots=True)
+class Hold:
+    device: DeviceInfo
+    conversation: Conversation
+    _stack: AsyncExitStack
+
+    @classmethod
+    async def take(
+        cls, pool: DevicePool, demand: Demand, patience: float, converse: Callable[[DeviceWorker], Conversation]
+    ) -> Self:
+        async with AsyncExitStack() as stack:
+            try:
+                async with asyncio.timeout(patience):
+                    slot = await stack.enter_async_context(pool.lease(demand))
+            except TimeoutError:
+                raise ConflictError(
+                    f"{demand.device or 'Every device for this app'} has been busy for {patience:g} s. "
+                    "Stop its run, or choose another device."
+                ) from None
+            conversation = converse(slot.worker)
+            await conversation.open()
+            stack.push_async_callback(conversation.close)
+            return cls(slot.info, conversation, stack.pop_all())
+
+    async def release(self) -> None:
+        await self._stack.aclose()

@@ -1,0 +1,323 @@
+"""The one console of a server: its device, its queue and its approvals."""
+
+import asyncio
+import itertools
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from typing import TypeVar
+
+from devices import DeviceError
+from devices.worker import DeviceWorker
+from executors import Executor, ExecutorError
+from mobiletester.agent.conversation import Conversation, save_recording
+from mobiletester.agent.errors import SetupError, StepFailedError
+from mobiletester.agent.events import ActionDone, AgentEvent, Notice
+from mobiletester.agent.options import AgentOptions
+from mobiletester.agent.recordings import Recordings
+from mobiletester.agent.results import StepResult, StepStatus
+from mobiletester.cases.case import MAX_STEPS, CaseError, parse_case
+from mobiletester.cases.secrets import Secrets
+from mobiletester.runs.choice import CONSOLE, Demand
+from mobiletester.runs.console.board import Board
+from mobiletester.runs.console.hold import Hold
+from mobiletester.runs.console.state import Approval, ConsoleState, ConsoleStep, Problem
+from mobiletester.runs.errors import ConflictError, NoDeviceError, NotFoundError, describe
+from mobiletester.runs.execution import DeviceList
+from mobiletester.runs.pool import DevicePool
+from mobiletester.runs.store.cases import CaseStore, SavedCase
+from mobiletester.settings import Settings
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+_REFUSALS = (NoDeviceError, SetupError, StepFailedError, ConflictError)
+_HOW_TO_OPEN = 'POST /console with {"packageName": "com.example.myapp"}'
+
+
+class Console:
+    def __init__(
+        self,
+        settings: Settings,
+        executors: Mapping[str, Executor],
+        options: Callable[[], AgentOptions],
+        secrets: Secrets,
+        pool: DevicePool,
+        cases: CaseStore,
+        board: Board,
+    ) -> None:
+        self._settings, self._executors, self._options, self._secrets = settings, executors, options, secrets
+        self._pool, self._cases, self._board = pool, cases, board
+        self._hold: Hold | None = None
+        # Each of these is a task, so that a close can end it whoever waits for it.
+        self._taking: asyncio.Task[Hold] | None = None
+        self._working: asyncio.Task[None] | None = None
+        self._doing: asyncio.Task[StepResult] | None = None
+        self._idling: asyncio.Task[None] | None = None
+        self._leaving = asyncio.Lock()
+        self._decision: asyncio.Future[str | None] | None = None
+        self._approvals = itertools.count(1)
+        self._live = board.transcript.state.phase != "closed"
+
+    @property
+    def state(self) -> ConsoleState:
+        return self._board.transcript.state
+
+    def follow(self) -> AsyncIterator[ConsoleState]:
+        return self._board.follow()
+
+    async def devices(self, app: str | None) -> DeviceList:
+        return (await self._pool.survey(app)).redacted(self._secrets)
+
+    async def open(self, package: str, device: str | None) -> None:
+        async with self._leaving:
+            same = self._live and self.state.package_name == package and device in (None, self.state.device)
+            if not same and (self._hold or self._taking):
+                raise ConflictError("A console is open on another app or device. Close it with DELETE /console.")
+            self._live = same
+        try:
+            await self._held(Demand(CONSOLE, package, device=self.state.device if same else device))
+        except _REFUSALS as error:
+            raise ConflictError(self._secrets.redact(str(error))) from None
+
+    async def close(self) -> None:
+        self._live = False
+        await self._leave("the console was closed")
+
+    async def shut_down(self) -> None:
+        if self._hold or self._taking or self._working:
+            await self._leave("the server was shut down")
+        self._board.end()
+
+    async def send(self, text: str, *, interrupt: bool = False) -> None:
+        if not text.strip():
+            raise CaseError("Missing content. Write a step, such as: Tap Login")
+        async with self._leaving:
+            self._require_room()
+            self._board.post(self._board.transcript.queued(self._secrets.redact_exact(text.strip()), first=interrupt))
+            if interrupt:
+                self.interrupt()
+            if not self._working:
+                self._work(self._start_next())
+        await self._board.save()
+
+    async def act(self, act: Callable[[Conversation], Awaitable[StepResult]]) -> ConsoleStep:
+        """Direct input. It is never queued, since it is aimed at the screen that the user sees now."""
+        conversation = self._conversation()
+        self._require_room()
+        if self._working:
+            raise ConflictError("The agent is busy. Wait for its step, or interrupt it.")
+        written: asyncio.Future[ConsoleStep] = asyncio.Future()
+
+        async def write_step(doing: asyncio.Task[StepResult]) -> None:
+            try:
+                await asyncio.wait([doing])
+                if not doing.cancelled():
+                    result, plans = doing.result(), conversation.plans
+                    kept = self._board.transcript.queued(result.text, first=True, direct=True).started()
+                    self._board.post(kept.ended(result, plans.get(result.number, ())))
+                    written.set_result(self.state.steps[-1])
+            except Exception as error:
+                written.set_exception(self._fit_to_tell(error))
+            finally:
+                if not written.done():
+                    written.set_exception(ConflictError("The input was interrupted, and no step was written."))
+
+        self._doing = asyncio.ensure_future(act(conversation))
+        self._work(write_step(self._doing))
+        return await asyncio.shield(written)
+
+    async def keys(self, text: str) -> None:
+        await self._using(self._conversation().keys(text))
+        self._stay_awake()
+
+    async def picture(self) -> bytes:
+        return await self._using(self._conversation().picture())
+
+    def interrupt(self) -> None:
+        if self._doing:
+            self._doing.cancel()
+
+    def decide(self, approval: int, hint: str | None) -> None:
+        waiting = self.state.approval
+        if not (waiting and waiting.id == approval and self._decision and not self._decision.done()):
+            raise ConflictError(f"Approval {approval} is not awaited. GET /console shows the one that is.")
+        self._decision.set_result(hint)
+        self._stay_awake()
+
+    async def change(self, *, ask_first: bool | None = None, order: Sequence[int] = ()) -> ConsoleState:
+        """An id that has left the queue since the client looked is passed over."""
+        places = {step_id: place for place, step_id in enumerate(order)}
+        self._board.show(
+            ask_first=self.state.ask_first if ask_first is None else ask_first,
+            queue=tuple(sorted(self.state.queue, key=lambda step: places.get(step.id, len(order)))),
+        )
+        await self._board.save()
+        return self.state
+
+    async def remove(self, step_id: int) -> None:
+        step = next((step for step in self.state.steps + self.state.queue if step.id == step_id), None)
+        if step is None:
+            raise NotFoundError(f"The console has no step {step_id}. GET /console lists them.")
+        if step.status is StepStatus.RUNNING:
+            raise ConflictError("That step is in progress. Interrupt it first.")
+        self._board.post(self._board.transcript.without(step_id))
+        await self._board.save()
+
+    async def save_case(self, name: str, goal: str | None, tags: Sequence[str]) -> SavedCase:
+        state, passed = self.state, self._board.transcript.passed()
+        if not passed or state.platform is None:
+            raise ConflictError("No step has passed yet, so there is nothing to save.")
+        if not name.strip():
+            raise CaseError("Missing name")
+        steps, plans = zip(*passed, strict=True)
+        keys = {"name": name, "goal": goal or name, "tags": list(tags), "packageName": state.package_name}
+        (saved,) = await self._cases.add([parse_case(keys | {"steps": steps})])
+        recordings = Recordings(self._settings.recordings_dir)
+        try:
+            await asyncio.to_thread(save_recording, recordings, saved.case(), state.platform, plans)
+        except OSError as error:
+            self._warn(f"The recording could not be saved, so the case's first run starts afresh: {error}")
+        return saved
+
+    def _require_room(self) -> None:
+        if not self._live:
+            raise ConflictError(f"No console is open. Open one: {_HOW_TO_OPEN}")
+        if len(self.state.steps) + len(self.state.queue) >= MAX_STEPS:
+            raise ConflictError(f"A conversation may have {MAX_STEPS} steps. Save it, and open a new console.")
+
+    def _conversation(self) -> Conversation:
+        if self._hold is None or self._leaving.locked():
+            cause = "The console holds no device now" if self._live else "No console is open"
+            raise ConflictError(f"{cause}. Open it: {_HOW_TO_OPEN}")
+        return self._hold.conversation
+
+    async def _held(self, demand: Demand) -> Hold:
+        if self._hold:
+            return self._hold
+        taking = self._taking = self._taking or asyncio.create_task(self._take(demand))
+        await asyncio.wait([taking])
+        if taking.cancelled():
+            raise ConflictError("The console was closed while it opened.")
+        return taking.result()
+
+    async def _take(self, demand: Demand) -> Hold:
+        def converse(worker: DeviceWorker) -> Conversation:
+            options, app = self._options(), str(demand.app)
+            executor = self._executors[options.executor]
+            return Conversation(worker, executor, options, app, secrets=self._secrets, listener=self._hear)
+
+        self._board.show(phase="opening")
+        try:
+            hold = self._hold = await Hold.take(self._pool, demand, self._settings.agent.device_timeout, converse)
+        except BaseException:
+            self._board.show(phase="paused" if self._live else "closed")
+            raise
+        finally:
+            self._taking = None
+        kept = self._board.transcript if self._live else self._board.transcript.anew()
+        where = {"device": hold.device.id, "platform": hold.device.platform, "simulated": hold.device.simulated}
+        self._live = True
+        self._board.post(kept.launched().showing(phase="open", package_name=demand.app, problem=None, **where))
+        self._stay_awake()
+        return hold
+
+    async def _leave(self, why: str) -> None:
+        """End whatever goes on, and give the device back."""
+        async with self._leaving:
+            tasks = {self._working, self._doing, self._taking, self._idling} - {None, asyncio.current_task()}
+            await asyncio.gather(*(task for task in tasks if task and task.cancel()), return_exceptions=True)
+            self._working = self._doing = self._taking = self._idling = None
+            await self._release()
+            self._board.post(self._board.transcript.abandoned(why).showing(phase="paused" if self._live else "closed"))
+            await self._board.save()
+
+    async def _release(self) -> None:
+        hold, self._hold = self._hold, None
+        if hold:
+            await hold.release()
+
+    def _work(self, first: Awaitable[None]) -> None:
+        async def work() -> None:
+            await doing_first
+            while self.state.queue:
+                await self._start_next()
+            self._working = self._doing = None
+            self._board.show(status="stable")
+            self._stay_awake()
+            await self._board.save()
+
+        self._board.show(status="running")
+        doing_first = asyncio.ensure_future(first)
+        self._working = asyncio.create_task(work())
+        self._working.add_done_callback(lambda _: doing_first.cancel())
+
+    def _start_next(self) -> Awaitable[None]:
+        """The step has started when this returns, and has ended when what it returns has been awaited."""
+
+        async def say(text: str) -> StepResult:
+            hold = await self._held(Demand(CONSOLE, self.state.package_name, device=self.state.device))
+            return await hold.conversation.say(text, self._approve)
+
+        self._board.post(self._board.transcript.started().showing(problem=None))
+        self._doing = asyncio.create_task(say(self.state.steps[-1].text))
+        return self._finish(self._doing)
+
+    async def _finish(self, doing: asyncio.Task[StepResult]) -> None:
+        await asyncio.wait([doing])
+        if doing.cancelled():
+            self._board.post(self._board.transcript.cut_short(StepStatus.SKIPPED, "not finished: it was interrupted"))
+        elif error := doing.exception():
+            if not isinstance(error, (*_REFUSALS, DeviceError, ExecutorError)):
+                log.error("The console met a fault in mobiletester itself. Please report it.", exc_info=error)
+            reason = self._secrets.redact(describe(error))
+            kept = self._board.transcript.cut_short(StepStatus.ERROR, reason)
+            self._board.post(kept.showing(problem=Problem(level="error", message=reason)))
+        else:
+            result, plans = doing.result(), self._hold.conversation.plans if self._hold else {}
+            self._board.post(self._board.transcript.ended(result, plans.get(result.number, ())))
+        await self._board.save()
+
+    async def _approve(self, actions: list[str]) -> str | None:
+        if not self.state.ask_first:
+            return None
+        self._decision = asyncio.Future()
+        self._board.show(approval=Approval(id=next(self._approvals), actions=tuple(actions)))
+        self._stay_awake()
+        try:
+            return await self._decision
+        finally:
+            self._board.show(approval=None)
+
+    def _hear(self, event: AgentEvent) -> None:
+        if isinstance(event, ActionDone) and self._board.transcript.in_progress:
+            self._board.post(self._board.transcript.acted(event.action))
+        elif isinstance(event, Notice):
+            self._warn(event.text)
+
+    def _warn(self, text: str) -> None:
+        self._board.show(problem=Problem(level="warning", message=self._secrets.redact(text)))
+
+    def _stay_awake(self) -> None:
+        async def pause_when_idle(seconds: float) -> None:
+            await asyncio.sleep(seconds)
+            if self._hold and (not self._working or self.state.approval):
+                await self._leave(f"nobody answered for {seconds:g} s")
+
+        if not self._leaving.locked():
+            if self._idling:
+                self._idling.cancel()
+            self._idling = asyncio.create_task(pause_when_idle(self._settings.console.idle_timeout))
+
+    async def _using(self, call: Awaitable[T]) -> T:
+        try:
+            return await call
+        except Exception as error:
+            raise self._fit_to_tell(error) from None
+
+    def _fit_to_tell(self, error: Exception) -> Exception:
+        """A driver's message may quote what it was typing."""
+        text = self._secrets.redact(str(error))
+        if isinstance(error, _REFUSALS):
+            return ConflictError(text)
+        return DeviceError(text) if isinstance(error, DeviceError) else RuntimeError(f"{type(error).__name__}: {text}")

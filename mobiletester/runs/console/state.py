@@ -1,0 +1,73 @@
+"""The console as its clients see it."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field
+
+from devices import Platform
+from mobiletester.agent.results import Finding, Handler, Proof, StepStatus, Usage
+from mobiletester.runs.events import now
+from mobiletester.value import Value
+
+AgentStatus = Literal["stable", "running"]
+
+
+class Message(Value):
+    id: int
+    """Ids rise in the order of the history, and none is used twice."""
+    role: Literal["user", "agent"]
+    content: str
+    time: datetime = Field(default_factory=now)
+
+
+class ConsoleStep(Value):
+    id: int
+    """That of its user message."""
+    text: str
+    time: datetime = Field(default_factory=now)
+    direct: bool = False
+    """It was written for a click or for typing on the screen."""
+    status: StepStatus = StepStatus.PENDING
+    reason: str = ""
+    actions: tuple[str, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    handled_by: Handler | None = None
+    proof: Proof | None = None
+    usage: Usage = Usage()
+    answer: Message | None = None
+    """The agent's message, once the step has ended."""
+
+
+class Approval(Value):
+    id: int
+    actions: tuple[str, ...]
+
+
+class Problem(Value):
+    level: Literal["warning", "error"]
+    message: str
+    time: datetime = Field(default_factory=now)
+
+
+class ConsoleState(Value):
+    phase: Literal["closed", "opening", "open", "paused"] = "closed"
+    """A paused console has given its device back. It takes it again for the next step."""
+    status: AgentStatus = "stable"
+    package_name: str | None = None
+    device: str | None = None
+    platform: Platform | None = None
+    simulated: bool = False
+    ask_first: bool = False
+    steps: tuple[ConsoleStep, ...] = ()
+    """Those that have started, in order."""
+    queue: tuple[ConsoleStep, ...] = ()
+    approval: Approval | None = None
+    """What the agent waits to be allowed."""
+    problem: Problem | None = None
+    """The latest, until the next step starts."""
+
+    def messages(self) -> list[Message]:
+        steps = self.steps + self.queue
+        said = [Message(id=step.id, role="user", content=step.text, time=step.time) for step in steps]
+        return sorted(said + [step.answer for step in steps if step.answer], key=lambda message: message.id)
