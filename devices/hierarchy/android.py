@@ -96,7 +96,9 @@ def _node(tag: Tag, *, in_title_bar: bool) -> Node:
     _name(node, attributes)
 
     is_static = node.role is Role.TEXT and not node.tappable
-    if is_static and (in_title_bar or _TITLE.search(node.id)):
+    # A collapsing toolbar draws its title itself, and gives it as its description.
+    draws_title = node.label and not node.tappable and node.id == "collapsing_toolbar"
+    if draws_title or (is_static and (in_title_bar or _TITLE.search(node.id))):
         node.role = Role.TITLE
     in_title_bar = bool(_TITLE_BAR.search(kind) or _TITLE_BAR.search(node.id))
     node.children = [_node(child, in_title_bar=in_title_bar) for child in tag.children]

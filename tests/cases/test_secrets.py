@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mobiletester.cases.case import parse_case
+from mobiletester.cases.case import Case, parse_case
 from mobiletester.cases.secrets import Secrets, names_in
 
 PASSWORD = 'Pä ss"&w0rd'
@@ -61,6 +61,16 @@ def test_variables_and_secrets_define_names_and_nothing_else_does():
         "gone",
         "HOME",
     ]
+
+
+def test_what_an_earlier_step_saw_needs_no_definition():
+    case = Case(goal="g", package_name="a.b", steps=("Type ${step1.total} into Sum", "Type ${step2} into ${steps}"))
+    assert Secrets().undefined(case) == ["steps"]
+
+
+@pytest.mark.parametrize("spelled", ["%C3%A9%2Fa%20%26%20%22b", "é/a &amp; &quot;b", 'é/a & \\"b'])
+def test_a_secret_is_redacted_in_every_kind_of_escape(spelled):
+    assert Secrets({"PIN": 'é/a & "b'}).redact(f"<{spelled}>") == "<${PIN}>"
 
 
 def test_a_remembered_name_is_defined_from_its_step_on():

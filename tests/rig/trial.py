@@ -8,7 +8,7 @@ assert ran.passed and trial.handset.tapped == ["Pay"]
 import asyncio
 import json
 import re
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from devices.virtual import Handset, VirtualDevice
 from devices.worker import DeviceWorker
 from executors import ExecutorSpec, create_executor
 from mobiletester.agent.agent import Agent
+from mobiletester.agent.conversation import Conversation
 from mobiletester.agent.options import AgentOptions
 from mobiletester.agent.recordings import Recordings
 from mobiletester.cases.case import Case
@@ -105,20 +106,38 @@ class Trial:
         case = Case(**{"goal": "Try the app", "package_name": self.app.id, "steps": steps, **keys})
         options = AgentOptions(**OPTIONS | {"screenshots": False} | options)
         ran = Ran(listener)
-        with ExitStack() as stack:
-            if not executor:
-                spec, environ = CATALOGUE[_EXECUTOR], {}
-                if model is not None:
-                    server = stack.enter_context(ModelServer(_Script(model, stack)))
-                    spec, environ = spec | server.settings(_EXECUTOR)["executors"][_EXECUTOR], server.environ
-                    ran.requests, ran.billed = server.requests, server.billed
-                executor = create_executor(_EXECUTOR, ExecutorSpec(**spec), environ)
-            thinker = _Thinker(executor, self.clock, think)
+        with self._thinker(model, executor, think, ran) as thinker:
             agent = Agent(
                 self.worker, thinker, options, secrets=Secrets(secrets), recordings=self.recordings, listener=ran.hear
             )
             self.clock.run(_attempt(agent.run(case), thinker, ran, stop_after))
         return ran
+
+    def talk(self, script, model=None):
+        """What `script` returns, awaited with an open conversation."""
+
+        async def talk(thinker):
+            conversation = Conversation(
+                self.worker, thinker, AgentOptions(**OPTIONS), self.app.id, secrets=Secrets(), listener=lambda _: None
+            )
+            try:
+                await conversation.open()
+                return await script(conversation)
+            finally:
+                await thinker.close()
+
+        with self._thinker(model, None, 0.5, Ran()) as thinker:
+            return self.clock.run(talk(thinker))
+
+    @contextmanager
+    def _thinker(self, model, executor, seconds, ran):
+        with ExitStack() as stack:
+            spec, environ = CATALOGUE[_EXECUTOR], {}
+            if model is not None and not executor:
+                server = stack.enter_context(ModelServer(_Script(model, stack)))
+                spec, environ = spec | server.settings(_EXECUTOR)["executors"][_EXECUTOR], server.environ
+                ran.requests, ran.billed = server.requests, server.billed
+            yield _Thinker(executor or create_executor(_EXECUTOR, ExecutorSpec(**spec), environ), self.clock, seconds)
 
 
 async def _attempt(run, thinker, ran, stop_after):

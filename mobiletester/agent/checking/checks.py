@@ -149,6 +149,8 @@ def _absent(expectation: Expectation, sight: Sight, step: str, exact: bool) -> O
         ):
             seen = f"{quote(text_of(element) or element.label or element.id)} "
             return Outcome(False, seen + ("was shown briefly" if element in passed else "is shown"), (element,))
+    if sight.screen.system_dialog:
+        return Outcome(False, f"a system dialog hides the app; {instead('', sight.screen)}")
     if not sight.settled:
         return Outcome(False, "the screen was still moving or loading, so nothing can be called absent")
     return Outcome(True, "it is not on the settled screen")

@@ -138,7 +138,8 @@ def _tap(words: _Words) -> Reading:
         found = find(Locator(label=words.fill(name)), words.screen)
         roles = {match[1].lower() for phrase in names if (match := _ROLE_WORD.search(phrase))}
         found = [element for element in found if element.role in roles] or found
-        if len(found) == 1 and found[0].tappable:
+        # A tree does not always say what takes a tap. One on plain text passes only if the app answers it.
+        if len(found) == 1 and (found[0].tappable or found[0].role is not Role.TITLE):
             return _do(Tap.model_validate({"do": gesture, "target": describe(found[0], words.screen, words.step)}))
         if found:
             return _unmet(name, found, words.screen)
@@ -149,7 +150,7 @@ def _tap(words: _Words) -> Reading:
 
 def _unmet(name: str, found: list[Element], screen: Screen, *, is_quoted: bool = False) -> Unmet:
     if len(found) == 1:
-        return Unmet(f"{describe(found[0], screen, '')} is nothing that takes a tap", is_failure=True)
+        return Unmet(f"{describe(found[0], screen, '')} takes no tap", is_failure=True)
     are_twins = bool(found) and all(element.tappable and element.role is found[0].role for element in found)
     is_merged = not found and merged_into(name, screen) is not None
     return Unmet(not_found(Locator(label=name), found, screen), is_quoted or bool(found), are_twins or is_merged)

@@ -127,6 +127,7 @@ def require_relevance(expect: Sequence[Expectation], grounds: Grounds) -> None:
     if clause.quotes or stems(clause.text) & evidence or is_structural:
         return
     # Whatever goes wrong, a title and some buttons arrive. They stand in for no warning or result.
-    is_furniture = any(e.tappable or e.role is Role.TITLE for e in grounds.evidence(*expect))
+    shown = grounds.evidence(*(item for item in expect if item.test is Test.SHOWN))
+    is_furniture = any(element.tappable or element.role is Role.TITLE for element in shown)
     if not grounds.is_new(expect) or (is_furniture and grounds.is_check and ENGLISH.search(grounds.outline)):
         raise ObjectionError("it shares no word with the step")
