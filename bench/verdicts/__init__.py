@@ -12,6 +12,7 @@ from typing import Annotated
 import typer
 
 from bench.figures import Figure
+from bench.models import real_model
 from bench.verdicts.bugs import BUGS
 from bench.verdicts.cases import CASES
 from bench.verdicts.models import BEYOND_CODE, HOSTILE
@@ -35,12 +36,7 @@ def measure(
     """Run the sample shop's cases on a good build, on broken builds and on redesigned ones."""
     if unknown := set(case or ()) - CASES.keys():
         raise typer.BadParameter(f"There is no case {unknown.pop()!r}. Choose from: {', '.join(CASES)}")
-    model = None
-    if executor:
-        specs = load_settings(config, os.environ, {"agent.executor": executor}).executors
-        model = partial(create_executor, executor, specs[executor], os.environ)
-        if problem := model().unready():
-            raise typer.BadParameter(problem)
+    model = real_model(executor, config) if executor else None
     with tempfile.TemporaryDirectory() as folder:
         setup = Setup(Path(folder), model, max_iterations)
         pairs = [(name, each) for name in case or CASES for each in ([platform] if platform else Platform)]

@@ -85,11 +85,11 @@ class Ran:
 
 
 class Trial:
-    def __init__(self, *apps, platform="android", recordings=None, delay=lambda: 0.08, **handset_options):
+    def __init__(self, *apps, platform="android", recordings=None, delay=lambda: 0.08, device=None, **handset_options):
         """`delay` gives the simulated seconds that each call to the device takes."""
         self.clock = Clock()
         self.handset = Handset(platform, apps, clock=self.clock, **handset_options)
-        self.device = VirtualDevice(self.handset)
+        self.device = device or VirtualDevice(self.handset)
         self.app = apps[0]
         self.recordings = recordings and Recordings(recordings)
         self.delay = delay

@@ -1,0 +1,22 @@
+"""The real model that a benchmark is told to use."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import typer
+
+from executors import Executor, create_executor
+from mobiletester.settings import load_settings
+
+
+def real_model(executor: str, config: Path | None) -> Callable[[], Executor]:
+    """Each run has an event loop of its own, and so needs an executor of its own."""
+    specs = load_settings(config, os.environ, {}).executors
+    if executor not in specs:
+        raise typer.BadParameter(f"There is no executor {executor}. Choose from {', '.join(specs)}, or pass --config.")
+    model = partial(create_executor, executor, specs[executor], os.environ)
+    if problem := model().unready():
+        raise typer.BadParameter(problem)
+    return model
