@@ -1,0 +1,78 @@
+"""What one element of a page is, in the terms of a phone."""
+
+from devices.browser.snapshot import Box
+from devices.hierarchy.node import TOGGLES, Node, readable
+from devices.screen import Role
+
+_CONTROLS = {
+    Role.BUTTON: ("button", "combobox", "menuitem", "option", "treeitem", "DisclosureTriangle"),
+    Role.LINK: ("link",),
+    Role.TAB: ("tab",),
+    Role.SWITCH: ("switch",),
+    Role.CHECKBOX: ("checkbox", "menuitemcheckbox"),
+    Role.RADIO: ("radio", "menuitemradio"),
+    Role.SLIDER: ("slider",),
+}
+_ROLES = {name: role for role, names in _CONTROLS.items() for name in names}
+# Whatever these hold is not laid out as a part of the page.
+_PICTURES = ("canvas", "iframe", "img", "svg", "video")
+_CLOSED = (*_PICTURES, "input", "select", "textarea")
+_SCROLLS = ("auto", "scroll")
+
+
+def describe(box: Box, parent: Box) -> Node:
+    """Its node, without children."""
+    role, attributes = _role(box), box.attributes
+    is_control = role in _CONTROLS or role is Role.FIELD
+    # A listener alone says little: frameworks put one on the root, for everything inside.
+    invites_taps = box.style.get("cursor") == "pointer" and parent.style.get("cursor") != "pointer"
+    node = Node(
+        role,
+        box.bounds,
+        label=readable(box.name),
+        id=attributes.get("data-testid") or attributes.get("id", ""),
+        heading=box.role == "heading",
+        tappable=is_control or invites_taps or (box.listens and "tabindex" in attributes and role is not Role.LIST),
+        scrollable=role is Role.LIST and any(_scrolls(box, axis) and box.spills[axis] for axis in (0, 1)),
+        enabled=not box.states.get("disabled") and attributes.get("aria-disabled") != "true",
+        selected=attributes.get("aria-selected") == "true" or attributes.get("aria-current", "false") != "false",
+        focused=bool(box.states.get("focused")),
+        password=attributes.get("type", "").lower() == "password",
+    )
+    if role in TOGGLES:
+        node.checked = box.states.get("checked") == "true"
+    elif "pressed" in box.states:
+        node.selected = box.states["pressed"] == "true"
+    if is_control:
+        node.value = box.value
+    if role is Role.FIELD and (placeholder := readable(attributes.get("placeholder"))) != node.label:
+        node.detail = placeholder
+    if box.tag == "input" and role is Role.BUTTON:
+        node.label = node.label or readable(attributes.get("value"))
+    return node
+
+
+def has_parts(box: Box) -> bool:
+    return box.tag not in _CLOSED and not box.states.get("editable")
+
+
+def _role(box: Box) -> Role:
+    if box.states.get("editable") and box.states.get("focusable", box.tag in _CLOSED):
+        return Role.FIELD
+    if box.role in _ROLES:
+        return _ROLES[box.role]
+    if box.role in ("textbox", "searchbox"):
+        return Role.FIELD
+    if box.role == "alertdialog" or (box.role == "dialog" and box.states.get("modal")):
+        return Role.DIALOG
+    if box.role == "progressbar" and not {"aria-valuenow", "value"} & box.attributes.keys():
+        return Role.SPINNER
+    if box.role == "image" or box.tag in _PICTURES:
+        return Role.IMAGE
+    # What the root or the body says about scrolling goes for the viewport.
+    is_scroller = box.tag not in ("html", "body") and (_scrolls(box, 0) or _scrolls(box, 1))
+    return Role.LIST if is_scroller else Role.GROUP
+
+
+def _scrolls(box: Box, axis: int) -> bool:
+    return box.style.get(("overflow-x", "overflow-y")[axis]) in _SCROLLS

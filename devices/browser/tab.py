@@ -1,0 +1,195 @@
+"""One open page: reading it, touching it, and noticing what goes wrong in it."""
+
+import asyncio
+from collections import deque
+from collections.abc import Coroutine
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from playwright.async_api import CDPSession, Dialog, Error, Page
+
+from devices.browser import touch
+from devices.browser.loop import summary
+from devices.browser.prompt import Prompt
+from devices.browser.snapshot import STYLES, read_boxes
+from devices.browser.tree import read_tree
+from devices.device import AppHealth, AppState, Key
+from devices.errors import AppCrashedError, DeviceError, HierarchyError
+from devices.geometry import Bounds, Point
+from devices.hierarchy import build_screen
+from devices.screen import Role, Screen
+from devices.screenshot import Screenshot
+
+T = TypeVar("T")
+
+_LOG_LINES = 50
+_LONGEST_LINE = 2_000
+_KEYS = {Key.ENTER: "Enter", Key.TAB: "Tab", Key.DELETE: "Backspace"}
+_NEXT_FRAME = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
+_SELECT_FIELD = """() => {
+  let field = document.activeElement;
+  while (field?.shadowRoot?.activeElement) field = field.shadowRoot.activeElement;
+  return field?.matches(":read-write") && document.execCommand("selectAll") ? field.localName : null;
+}"""
+
+
+class Tab:
+    def __init__(self, page: Page, patience: float) -> None:
+        """A page that answers nothing for `patience` seconds is not responding."""
+        self.page = page
+        self.log: deque[str] = deque(maxlen=_LOG_LINES)
+        self.fault: AppHealth | None = None
+        self._patience = patience
+        self._session: CDPSession | None = None
+        self._prompt: Prompt | None = None
+        self._prompted = asyncio.Event()
+        page.on("console", lambda message: self.log.append(f"{message.type}: {message.text[:_LONGEST_LINE]}"))
+        page.on("pageerror", lambda error: self._crash(error.stack or f"Uncaught Error: {error.message}"))
+        page.on("crash", lambda _: self._crash("Error: the page's process died"))
+        page.on("dialog", self._hold)
+
+    async def open(self, url: str) -> None:
+        try:
+            response = await self._until_prompted(self.page.goto(url, wait_until="domcontentloaded"))
+        except Error as error:
+            cause = summary(error).removeprefix("Page.goto: ").partition(" at ")[0]
+        else:
+            if response is None or response.ok:
+                return
+            cause = f"HTTP {response.status}"
+        # An address may hold a key, so its query is left out.
+        raise DeviceError(f"Cannot open {url.partition('?')[0]} ({cause}). Serve the app there, or mend the address.")
+
+    async def check(self) -> None:
+        """Bring `fault` up to date. An exception that was thrown by now is reported before the page answers."""
+        if not self.fault:
+            with suppress(AppCrashedError):
+                await self._ask(self._evaluate("0"))
+
+    async def screen(self) -> Screen:
+        screen = await self._ask(self._read())
+        return self._prompt.screen() if self._prompt else screen or Screen.blank()
+
+    async def screenshot(self) -> Screenshot:
+        data = await self._ask(self.page.screenshot(type="jpeg", quality=85, caret="initial"))
+        return self._prompt.screenshot() if self._prompt else Screenshot(data or b"")
+
+    async def touch(self, touches: list[touch.Touch]) -> None:
+        await self._input(touch.play(await self._cdp(), touches))
+
+    async def tap(self, point: Point) -> None:
+        if not self._prompt:
+            await self.touch(touch.press(point))
+        elif (accepted := self._prompt.answer_at(point)) is not None:
+            await self._answer(self._prompt, accepted)
+
+    async def set_text(self, text: str) -> None:
+        if self._prompt:
+            self._prompt.text = text
+        else:
+            await self._input(self._replace_text(text))
+
+    async def press(self, key: Key) -> None:
+        if not self._prompt:
+            await self._input(self.page.keyboard.press(_KEYS[key]))
+        elif key is Key.ENTER:
+            await self._answer(self._prompt, accepted=True)
+
+    async def back(self) -> bool:
+        """False if there is nothing to go back to."""
+        if self._prompt:
+            await self._answer(self._prompt, accepted=False)
+        elif any(element.role is Role.DIALOG for element in (await self.screen()).shown):
+            await self._input(self.page.keyboard.press("Escape"))  # On the web, it is this that closes a Modal.
+        else:
+            history = await (await self._cdp()).send("Page.getNavigationHistory")
+            if all(entry["url"] == "about:blank" for entry in history["entries"][: history["currentIndex"]]):
+                return False
+            await self._input(self.page.go_back(wait_until="commit"))
+        return True
+
+    async def _read(self) -> Screen:
+        session = await self._cdp()
+        wanted = {"computedStyles": STYLES, "includePaintOrder": True, "includeDOMRects": True}
+        metrics, layout, accessibility = await asyncio.gather(
+            session.send("Page.getLayoutMetrics"),
+            session.send("DOMSnapshot.captureSnapshot", wanted),
+            session.send("Accessibility.getFullAXTree"),
+        )
+        viewport, content = metrics["cssVisualViewport"], metrics["cssContentSize"]
+        display = Bounds(0, 0, round(viewport["clientWidth"]), round(viewport["clientHeight"]))
+        scrolls = content["height"] > display.height + 1 or content["width"] > display.width + 1
+        try:
+            return build_screen(read_tree(read_boxes(layout, accessibility, viewport), display, scrolls=scrolls))
+        except RecursionError:
+            raise HierarchyError("The page nests too deeply to be read. Test a simpler page.") from None
+
+    async def _replace_text(self, text: str) -> None:
+        field = await self.page.evaluate(_SELECT_FIELD)
+        if field == "input" and {"\n", "\r"} & set(text):
+            raise DeviceError("A field of one line cannot hold a line break. Type one line, then press Enter.")
+        if field:
+            await (self.page.keyboard.insert_text(text) if text else self.page.keyboard.press("Delete"))
+
+    async def _answer(self, prompt: Prompt, accepted: bool) -> None:
+        self._prompt = None
+        self._prompted.clear()
+        await (prompt.dialog.accept(prompt.text) if accepted else prompt.dialog.dismiss())
+
+    async def _input(self, work: Coroutine[Any, Any, object]) -> None:
+        """Returns once the page has taken it. A crashed app gets none."""
+        if self.fault:
+            work.close()
+            raise AppCrashedError(self.fault.log.partition("\n")[0])
+        await self._ask(work)
+        await self._ask(self._evaluate(_NEXT_FRAME))
+
+    async def _evaluate(self, script: str) -> None:
+        try:
+            await self.page.evaluate(script)
+        except Error:
+            # A page that is replaced by the next, or closes itself, takes the answer with it.
+            if not (self.page.context.browser and self.page.context.browser.is_connected()):
+                raise
+
+    async def _ask(self, work: Coroutine[Any, Any, T]) -> T | None:
+        if self.fault and self.fault.state is AppState.NOT_RESPONDING:
+            work.close()
+            raise AppCrashedError(self.fault.log)
+        try:
+            return await asyncio.wait_for(self._until_prompted(work), self._patience)
+        except TimeoutError:
+            self.fault = AppHealth(AppState.NOT_RESPONDING, f"the page answered nothing for {self._patience:g} s")
+            raise AppCrashedError(self.fault.log) from None
+        except Error:
+            if self.fault:
+                raise AppCrashedError(self.fault.log.partition("\n")[0]) from None
+            if not (self.page.is_closed() and self.page.context.pages):
+                raise
+            return None
+
+    async def _until_prompted(self, work: Coroutine[Any, Any, T]) -> T | None:
+        """None while a prompt is up, because the page then answers nothing."""
+        if self._prompt:
+            work.close()
+            return None
+        task, prompted = asyncio.create_task(work), asyncio.create_task(self._prompted.wait())
+        try:
+            await asyncio.wait([task, prompted], return_when=asyncio.FIRST_COMPLETED)
+            return task.result() if task.done() else None
+        finally:
+            task.cancel()
+            prompted.cancel()
+
+    async def _cdp(self) -> CDPSession:
+        self._session = self._session or await self.page.context.new_cdp_session(self.page)
+        return self._session
+
+    def _hold(self, dialog: Dialog) -> None:
+        size = self.page.viewport_size or {"width": 0, "height": 0}
+        self._prompt = Prompt(dialog, Bounds(0, 0, size["width"], size["height"]))
+        self._prompted.set()
+
+    def _crash(self, report: str) -> None:
+        self.log.append(report[:_LONGEST_LINE])
+        self.fault = self.fault or AppHealth(AppState.CRASHED, report[:_LONGEST_LINE])

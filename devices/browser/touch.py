@@ -1,0 +1,68 @@
+"""Gestures, as the touches of one finger."""
+
+import asyncio
+import time
+from typing import Any, NamedTuple
+
+from playwright.async_api import CDPSession
+
+from devices.geometry import Point
+
+_LONG_PRESS = 0.9
+_DRAG = 0.5
+_REST = 0.15
+"""A finger that has rested this long before it lifts leaves no momentum."""
+_MOVES_A_SECOND = 40
+_SLOP = 15
+"""How far a finger moves before Chromium starts to scroll."""
+
+
+class Touch(NamedTuple):
+    seconds: float
+    type: str
+    at: tuple[float, float] | None = None
+
+
+def press(point: Point, start: float = 0.0, seconds: float = 0.02) -> list[Touch]:
+    return [Touch(start, "touchStart", point), Touch(start + seconds, "touchEnd")]
+
+
+def double_press(point: Point) -> list[Touch]:
+    return press(point) + press(point, start=0.1)
+
+
+def long_press(point: Point) -> list[Touch]:
+    return press(point, seconds=_LONG_PRESS)
+
+
+def stroke(start: Point, end: Point, seconds: float) -> list[Touch]:
+    """It runs on by the slop, so that what it drags moves from `start` to `end`."""
+    across, down = end.x - start.x, end.y - start.y
+    reach = 1 + _SLOP / length if (length := abs(complex(across, down))) > _SLOP else 1
+    count = max(5, round(seconds * _MOVES_A_SECOND))
+    parts = [number / count for number in range(1, count + 1)]
+    moves = [
+        Touch(seconds * part, "touchMove", (start.x + across * reach * part, start.y + down * reach * part))
+        for part in parts
+    ]
+    return [Touch(0, "touchStart", start), *moves, Touch(seconds + _REST * (seconds >= _DRAG), "touchEnd")]
+
+
+async def play(session: CDPSession, touches: list[Touch]) -> None:
+    """Each touch bears its own time and waits for no answer, so a busy page cannot turn a tap into a long press."""
+    sent: list[asyncio.Task[Any]] = []
+
+    def send(**event: object) -> None:
+        sent.append(asyncio.create_task(session.send("Input.dispatchTouchEvent", event)))
+
+    epoch, began = time.time(), time.monotonic()
+    try:
+        for touch in touches:
+            await asyncio.sleep(began + touch.seconds - time.monotonic())
+            points = [{"x": touch.at[0], "y": touch.at[1]}] if touch.at else []
+            send(type=touch.type, touchPoints=points, timestamp=epoch + touch.seconds)
+    except asyncio.CancelledError:
+        send(type="touchCancel", touchPoints=[])  # Lifting the finger would complete the gesture.
+        asyncio.gather(*sent, return_exceptions=True)
+        raise
+    await asyncio.gather(*sent)

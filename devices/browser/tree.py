@@ -1,0 +1,157 @@
+"""From a page's boxes to the `Tree` that a phone would give."""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from devices.browser.nodes import describe, has_parts
+from devices.browser.snapshot import Box
+from devices.geometry import Bounds
+from devices.hierarchy.node import TOGGLES, Node, Tree, around, readable
+from devices.screen import Role
+
+_EVERYWHERE = Bounds(-(10**9), -(10**9), 10**9, 10**9)
+_FLOATING = ("absolute", "fixed", "sticky")
+_SEE_THROUGH = re.compile(r"rgba\(|.*/")
+_MAX_SHEETS = 200
+
+
+@dataclass(frozen=True, slots=True)
+class _Inherited:
+    """What a box's ancestors do to it."""
+
+    hidden: bool = False
+    faint: bool = False
+    clip: Bounds = _EVERYWHERE
+    """What is cut off for good. Scrolling brings back what a list cuts off, so that is not in here."""
+    outer_clip: Bounds = _EVERYWHERE
+    """The clip for a box that is positioned absolutely, which escapes the ancestors that are not positioned."""
+    frame: Bounds = _EVERYWHERE
+    """What the lists around it let through."""
+
+
+def read_tree(root: Box, display: Bounds, *, scrolls: bool) -> Tree:
+    """`scrolls` says whether the document is larger than the display."""
+    reader = _Reader()
+    page = Node(Role.LIST if scrolls else Role.GROUP, display, scrollable=scrolls)
+    page.children = reader.parts(root, _Inherited())
+    reader.hide_painted_over()
+    return Tree(display, [page, *(window for _, window in sorted(reader.windows, key=lambda item: item[0]))])
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.windows: list[tuple[int, Node]] = []
+        """What is fixed to the display, and so outside every list, with its place in the order of painting."""
+        self._painted: list[tuple[int, Node]] = []
+        self._sheets: list[tuple[int, Bounds, Node]] = []
+
+    def parts(self, parent: Box, inherited: _Inherited) -> list[Node]:
+        nodes: list[Node] = []
+        for is_text, boxes in groupby(_flow(parent), key=lambda box: bool(box.text) or not box.tag):
+            if is_text:
+                nodes += self._text(list(boxes), inherited)
+            else:
+                nodes += filter(None, (self._element(box, parent, inherited) for box in boxes))
+        return nodes
+
+    def hide_painted_over(self) -> None:
+        """A phone's tree leaves covering to guesses. Here it is known what is opaque, and what is painted last."""
+        for order, area, sheet in sorted(self._sheets, key=lambda item: item[1].area)[-_MAX_SHEETS:]:
+            beneath = [node for at, node in self._painted if at < order and area.encloses(node.bounds)]
+            for node in beneath:
+                # A switch's thumb and an icon's badge lie over the control that they are a part of.
+                node.hidden |= not node.tappable or (node.bounds.area < area.area and sheet not in node.below())
+
+    def _text(self, pieces: list[Box], inherited: _Inherited) -> list[Node]:
+        """Pieces that follow each other are one text, as `{count} items` is in a phone's tree."""
+        seen = [piece for piece in pieces if piece.style.get("visibility") == "visible"]
+        label = readable("".join("\n" if piece.tag == "br" else " ".join(piece.text.split("\n")) for piece in seen))
+        if not (label and (places := [piece.bounds for piece in seen if piece.bounds.area])):
+            return []
+        node = Node(Role.TEXT, around(places), label)
+        _clip(node, inherited)
+        self._painted.append((max(piece.paint_order for piece in seen), node))
+        return [node]
+
+    def _element(self, box: Box, parent: Box, inherited: _Inherited) -> Node | None:
+        node, position = describe(box, parent), box.style.get("position")
+        if position == "fixed":
+            inherited = _Inherited(inherited.hidden, inherited.faint)
+        elif position == "absolute":
+            inherited = replace(inherited, clip=inherited.outer_clip)
+        opacity = float(box.style.get("opacity", 1))
+        # A switch is often a transparent input over a drawing of one.
+        is_unseen = (not opacity and node.role not in TOGGLES) or box.attributes.get("aria-hidden") == "true"
+        inherited = replace(inherited, hidden=inherited.hidden or is_unseen, faint=inherited.faint or opacity < 1)
+        _clip(node, inherited)
+        node.hidden |= box.style.get("visibility", "visible") != "visible"
+
+        if has_parts(box):
+            node.children = self.parts(box, _hand_down(box, node, inherited))
+        if node.role is Role.SPINNER and node.children:
+            node.hidden |= all(part.hidden for part in node.children)  # React Native's, when it is not animating.
+        is_opaque = not (node.hidden or inherited.faint or _SEE_THROUGH.match(box.style.get("background-color", "/")))
+        if is_opaque and position in _FLOATING:
+            node.raised = True
+            self._sheets.append((box.paint_order, node.bounds.clip(inherited.frame), node))
+        node = _unwrap(node)
+        if node.label or node.tappable or node.role is Role.SPINNER:
+            self._painted.append((box.paint_order, node))
+        if position == "fixed":
+            self.windows.append((box.paint_order, node))
+            return None
+        return node
+
+
+def _flow(parent: Box) -> list[Box]:
+    """Its children that are laid out, with mere styling such as bold words dissolved into its text."""
+    flow = []
+    for box in parent.children:
+        if not box.style and not box.children:
+            continue
+        if box.text or not box.tag or (box.style and not _is_styling(box, parent)):
+            flow.append(box)
+        else:
+            flow += _flow(box)
+    return flow
+
+
+def _is_styling(box: Box, parent: Box) -> bool:
+    if box.style["display"] != "inline" or box.style["opacity"] == "0" or "aria-hidden" in box.attributes:
+        return False
+    node = describe(box, parent)
+    return node.role is Role.GROUP and not (node.label or node.id or node.tappable)
+
+
+def _clip(node: Node, inherited: _Inherited) -> None:
+    left = node.bounds.clip(inherited.clip)
+    is_cut_away = node.bounds.area > 1 and min(left.width, left.height) <= 1  # Text for screen readers keeps a pixel.
+    node.hidden = inherited.hidden or is_cut_away
+    node.bounds = node.bounds if is_cut_away or not left.area else left
+
+
+def _hand_down(box: Box, node: Node, inherited: _Inherited) -> _Inherited:
+    clip = inherited.clip
+    if node.role is Role.LIST:
+        frame = inherited.frame.clip(node.bounds)
+        return _Inherited(inherited.hidden or node.hidden, inherited.faint, frame=frame)
+    if box.tag != "body" and box.style["display"] != "inline":
+        across, down = (box.bounds if box.style[f"overflow-{axis}"] != "visible" else _EVERYWHERE for axis in "xy")
+        clip = clip.clip(Bounds(across.left, down.top, across.right, down.bottom))
+    return replace(inherited, clip=clip, outer_clip=inherited.outer_clip if box.style["position"] == "static" else clip)
+
+
+def _unwrap(node: Node) -> Node:
+    """A box around one text is that text, and a box around one control is that control."""
+    parts = [part for part in node.children if part.label or part.tappable or part.children or part.id]
+    if node.role is not Role.GROUP or node.raised or len(parts) != 1 or node.label:
+        return node
+    [part] = parts
+    is_text = part.role is Role.TEXT and not node.tappable and len(node.children) == 1
+    is_control = part.tappable and part.bounds == node.bounds
+    if not (is_text or is_control) or (node.id and part.id):
+        return node
+    part.id, part.heading = part.id or node.id, part.heading or node.heading
+    part.selected, part.enabled = part.selected or node.selected, part.enabled and node.enabled
+    return part
