@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 APPIUM := tests/rig/appium
+EXAMPLE := examples/sprout
+OUTSIDE := tests/rig/browser/outside
 
-.PHONY: install demo test lint quick
+.PHONY: example install demo test lint quick
 
 install: .venv/installed
 
@@ -20,11 +22,16 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-$(APPIUM)/node_modules/.installed: $(APPIUM)/package-lock.json
-	cd $(APPIUM) && npm ci --include=dev --no-audit --no-fund
+$(patsubst %,%/node_modules/.installed,$(APPIUM) $(EXAMPLE) $(OUTSIDE)): %/node_modules/.installed: %/package-lock.json
+	cd $* && npm ci --include=dev --no-audit --no-fund
 	touch $@
 
-test: lint $(APPIUM)/node_modules/.installed
+example: $(EXAMPLE)/dist/index.html
+
+$(EXAMPLE)/dist/index.html: $(EXAMPLE)/node_modules/.installed $(EXAMPLE)/app.json $(EXAMPLE)/index.ts $(shell find $(EXAMPLE)/src)
+	cd $(EXAMPLE) && CI=1 EXPO_OFFLINE=1 EXPO_NO_TELEMETRY=1 npm run build:web
+
+test: lint example $(OUTSIDE)/node_modules/.installed $(APPIUM)/node_modules/.installed
 	$(BIN)/pytest --numprocesses 4
 
 # The tests that start no other program.

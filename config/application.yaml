@@ -61,6 +61,7 @@ devices:
   adb: {host: 127.0.0.1, port: 5037} # null turns adb off
   wda: []
   appium: []
+  browser: []
 
 runs:
   retries: 0 # further attempts for a run that does not pass

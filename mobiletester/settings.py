@@ -24,6 +24,7 @@ from pydantic import (
 
 from devices.adb import AdbSettings
 from devices.appium import AppiumSettings
+from devices.browser import BrowserSettings
 from devices.wda import WdaSettings
 from executors import ExecutorSpec
 from mobiletester.agent.options import AgentOptions
@@ -65,10 +66,11 @@ class DeviceSettings(_Section):
     adb: AdbSettings | None
     wda: tuple[WdaSettings, ...]
     appium: tuple[AppiumSettings, ...]
+    browser: tuple[BrowserSettings, ...]
 
     @model_validator(mode="after")
     def _ids_differ(self) -> Self:
-        ids = [entry.id for entry in self.wda] + [entry.id for entry in self.appium]
+        ids = [entry.id for entries in (self.wda, self.appium, self.browser) for entry in entries]
         if twice := next((one for one in ids if ids.count(one) > 1), None):
             raise ValueError(f"two devices have the id {twice}; give each its own")
         return self

@@ -13,7 +13,12 @@ from mobiletester.runs.errors import StoreError
 from mobiletester.runs.store.database import Database
 
 _STYLES = {"ok": "green", "note": "dim", "FAIL": "red"}
-_DRIVERS = {"adb": "devices.adb", "WebDriverAgent": "devices.wda", "Appium": "devices.appium"}
+_DRIVERS = {
+    "adb": "devices.adb",
+    "WebDriverAgent": "devices.wda",
+    "Appium": "devices.appium",
+    "browser": "devices.browser",
+}
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,4 +24,8 @@ def device_sources(settings: Settings, *, virtual: bool = False) -> dict[str, De
         from devices.appium.source import AppiumSource
 
         sources["Appium"] = AppiumSource(configured.appium, timeout)
+    if configured.browser:
+        from devices.browser.source import BrowserSource
+
+        sources["browser"] = BrowserSource(configured.browser, timeout)
     return sources
