@@ -1,6 +1,5 @@
 """How often a broken app passes and a sound one fails, and what a first and a repeat run cost."""
 
-import os
 import sys
 import tempfile
 import time
@@ -20,8 +19,6 @@ from bench.verdicts.redesigns import REDESIGNS
 from bench.verdicts.requests import request_figures
 from bench.verdicts.running import GOOD, Outcome, Setup, run_case
 from devices import Platform
-from executors import create_executor
-from mobiletester.settings import load_settings
 
 _REPEATS = 50
 
