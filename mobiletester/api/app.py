@@ -10,7 +10,7 @@ from litestar.openapi import OpenAPIConfig
 from litestar.plugins.pydantic import PydanticPlugin
 from litestar.types import ASGIApp
 
-from mobiletester.api import access, cases, console, contract, devices, messages, pages, runs, suites
+from mobiletester.api import access, cases, console, contract, dashboard, devices, messages, pages, runs, suites
 from mobiletester.api.bodies import MAX_BODY
 from mobiletester.api.errors import answer_error
 from mobiletester.api.gate import Gate
@@ -27,6 +27,7 @@ _MODULES = {
     "Messages": messages,
     "Service": pages,
 }
+_PAGES = [*access.ROUTES, *dashboard.ROUTES, *pages.ROOT_ROUTES]
 
 
 def create_app(lab: Lab) -> ASGIApp:
@@ -35,7 +36,7 @@ def create_app(lab: Lab) -> ASGIApp:
     origins = list(settings.server.allowed_origins)
     cors = CORSConfig(origins, allow_credentials="*" not in origins, expose_headers=list(contract.RUN_HEADERS))
     app = Litestar(
-        route_handlers=[*routers, Router("/api", route_handlers=routers), *access.ROUTES, *pages.ROOT_ROUTES],
+        route_handlers=[*routers, Router("/api", route_handlers=routers), *_PAGES],
         dependencies=_providing(lab),
         guards=[access.token_guard(settings.token)] if settings.token else [],
         exception_handlers={Exception: answer_error, NotAuthorizedException: access.ask_for_token},

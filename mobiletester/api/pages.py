@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Literal
 
 from litestar import MediaType, get
-from litestar.response import Redirect
 from litestar.static_files import create_static_files_router
 from litestar.types import ControllerRouterHandler
 
@@ -46,13 +45,5 @@ async def get_docs() -> str:
     return _DOCS
 
 
-@get("/", include_in_schema=False)
-async def get_home() -> Redirect:
-    return Redirect("/docs")
-
-
 ROUTES = [get_health, get_docs]
-ROOT_ROUTES: list[ControllerRouterHandler] = [
-    get_home,
-    create_static_files_router("/docs", [_SWAGGER_UI], name="swagger-ui"),
-]
+ROOT_ROUTES: list[ControllerRouterHandler] = [create_static_files_router("/docs", [_SWAGGER_UI], name="swagger-ui")]
