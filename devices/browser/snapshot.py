@@ -5,7 +5,17 @@ from typing import Any
 
 from devices.geometry import Bounds
 
-STYLES = ("display", "visibility", "opacity", "position", "overflow-x", "overflow-y", "cursor", "background-color")
+STYLES = (
+    "display",
+    "visibility",
+    "opacity",
+    "position",
+    "z-index",
+    "overflow-x",
+    "overflow-y",
+    "cursor",
+    "background-color",
+)
 
 _ELEMENT, _TEXT = 1, 3
 _NOWHERE = Bounds(0, 0, 0, 0)

@@ -29,7 +29,9 @@ _NEXT_FRAME = "new Promise(done => requestAnimationFrame(() => setTimeout(done))
 _SELECT_FIELD = """() => {
   let field = document.activeElement;
   while (field?.shadowRoot?.activeElement) field = field.shadowRoot.activeElement;
-  return field?.matches(":read-write") && document.execCommand("selectAll") ? field.localName : null;
+  if (!field?.matches(":read-write")) return null;
+  field.select ? field.select() : getSelection().selectAllChildren(field);
+  return field.localName;
 }"""
 
 
@@ -41,6 +43,7 @@ class Tab:
         self.fault: AppHealth | None = None
         self._patience = patience
         self._session: CDPSession | None = None
+        self._finger = touch.Finger()
         self._prompt: Prompt | None = None
         self._prompted = asyncio.Event()
         page.on("console", lambda message: self.log.append(f"{message.type}: {message.text[:_LONGEST_LINE]}"))
@@ -75,7 +78,7 @@ class Tab:
         return self._prompt.screenshot() if self._prompt else Screenshot(data or b"")
 
     async def touch(self, touches: list[touch.Touch]) -> None:
-        await self._input(touch.play(await self._cdp(), touches))
+        await self._input(self._finger.play(await self._cdp(), touches))
 
     async def tap(self, point: Point) -> None:
         if not self._prompt:

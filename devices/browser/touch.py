@@ -1,6 +1,7 @@
 """Gestures, as the touches of one finger."""
 
 import asyncio
+import math
 import time
 from typing import Any, NamedTuple
 
@@ -9,6 +10,8 @@ from playwright.async_api import CDPSession
 from devices.geometry import Point
 
 _LONG_PRESS = 0.9
+_DOUBLE_TAP = 0.5
+_SAME_PLACE = 50
 _DRAG = 0.5
 _REST = 0.15
 """A finger that has rested this long before it lifts leaves no momentum."""
@@ -38,7 +41,7 @@ def long_press(point: Point) -> list[Touch]:
 def stroke(start: Point, end: Point, seconds: float) -> list[Touch]:
     """It runs on by the slop, so that what it drags moves from `start` to `end`."""
     across, down = end.x - start.x, end.y - start.y
-    reach = 1 + _SLOP / length if (length := abs(complex(across, down))) > _SLOP else 1
+    reach = 1 + _SLOP / length if (length := math.dist(start, end)) > _SLOP else 1
     count = max(5, round(seconds * _MOVES_A_SECOND))
     parts = [number / count for number in range(1, count + 1)]
     moves = [
@@ -48,7 +51,20 @@ def stroke(start: Point, end: Point, seconds: float) -> list[Touch]:
     return [Touch(0, "touchStart", start), *moves, Touch(seconds + _REST * (seconds >= _DRAG), "touchEnd")]
 
 
-async def play(session: CDPSession, touches: list[Touch]) -> None:
+class Finger:
+    def __init__(self) -> None:
+        self._last: tuple[float, float] | None = None
+        self._lifted = 0.0
+
+    async def play(self, session: CDPSession, touches: list[Touch]) -> None:
+        start = touches[0].at
+        if start and self._last and math.dist(start, self._last) < _SAME_PLACE:
+            await asyncio.sleep(self._lifted + _DOUBLE_TAP - time.monotonic())  # Two taps are not a double tap.
+        await _dispatch(session, touches)
+        self._last, self._lifted = start, time.monotonic()
+
+
+async def _dispatch(session: CDPSession, touches: list[Touch]) -> None:
     """Each touch bears its own time and waits for no answer, so a busy page cannot turn a tap into a long press."""
     sent: list[asyncio.Task[Any]] = []
 

@@ -58,10 +58,14 @@ class _Reader:
     def hide_painted_over(self) -> None:
         """A phone's tree leaves covering to guesses. Here it is known what is opaque, and what is painted last."""
         for order, area, sheet in sorted(self._sheets, key=lambda item: item[1].area)[-_MAX_SHEETS:]:
-            beneath = [node for at, node in self._painted if at < order and area.encloses(node.bounds)]
-            for node in beneath:
-                # A switch's thumb and an icon's badge lie over the control that they are a part of.
-                node.hidden |= not node.tappable or (node.bounds.area < area.area and sheet not in node.below())
+            own = {sheet, *sheet.below()}
+            for at, node in self._painted:
+                if node in own or not area.clip(node.bounds).area:
+                    continue
+                if at > order:
+                    sheet.raised &= node.hidden  # It is a background, and whatever is raised covers all the rest.
+                elif area.encloses(node.bounds) and sheet not in node.below():
+                    node.hidden = True
 
     def _text(self, pieces: list[Box], inherited: _Inherited) -> list[Node]:
         """Pieces that follow each other are one text, as `{count} items` is in a phone's tree."""
@@ -92,7 +96,7 @@ class _Reader:
         if node.role is Role.SPINNER and node.children:
             node.hidden |= all(part.hidden for part in node.children)  # React Native's, when it is not animating.
         is_opaque = not (node.hidden or inherited.faint or _SEE_THROUGH.match(box.style.get("background-color", "/")))
-        if is_opaque and position in _FLOATING:
+        if is_opaque and position in _FLOATING and not box.style["z-index"].startswith("-"):
             node.raised = True
             self._sheets.append((box.paint_order, node.bounds.clip(inherited.frame), node))
         node = _unwrap(node)
@@ -108,7 +112,7 @@ def _flow(parent: Box) -> list[Box]:
     """Its children that are laid out, with mere styling such as bold words dissolved into its text."""
     flow = []
     for box in parent.children:
-        if not box.style and not box.children:
+        if box.tag == "::marker" or not (box.style or box.children):
             continue
         if box.text or not box.tag or (box.style and not _is_styling(box, parent)):
             flow.append(box)

@@ -1,0 +1,100 @@
+import pytest
+
+from devices import Obstacle, Point, Role
+
+pytestmark = pytest.mark.slow
+
+SHEET = "position: absolute; inset: 0"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '<p style="display: none">Paid</p>',
+        '<p style="visibility: hidden">Paid</p>',
+        '<div style="opacity: 0"><p>Paid</p></div>',
+        '<span style="opacity: 0">Paid</span>',
+        '<div aria-hidden="true"><p>Paid</p></div>',
+        '<div style="height: 0; overflow: hidden"><p>Paid</p></div>',
+        '<p style="position: absolute; width: 1px; height: 1px; overflow: hidden">Paid</p>',
+        '<p style="position: fixed; left: -500px">Paid</p>',
+        '<p style="margin-top: 2000px">Paid</p>',
+        '<div style="height: 50px; overflow: auto"><p style="margin-top: 200px">Paid</p></div>',
+        "<details><summary></summary>Paid</details>",
+        f'<p>Paid</p><div style="{SHEET}; background: white"></div>',
+        f'<div style="{SHEET}; z-index: 1; background: white"></div><button>Paid</button>',
+        '<p>Paid</p><div role="dialog" aria-modal="true" style="position: fixed; inset: 600px 0 0">Sure?</div>',
+        f'<div style="{SHEET}; background: white">Paid</div><div style="{SHEET}; background: white"></div>',
+    ],
+)
+def test_text_that_nobody_can_see_is_not_shown(page, body):
+    assert "Paid" not in page(body).labels
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '<div style="display: contents"><p>Paid</p></div>',
+        '<div style="visibility: hidden"><p style="visibility: visible">Paid</p></div>',
+        '<div style="height: 0; overflow: hidden"><p style="position: absolute">Paid</p></div>',
+        '<div style="height: 0; overflow: auto"><p style="position: fixed">Paid</p></div>',
+        f'<p>Paid</p><div style="{SHEET}; background: #0002"></div>',
+        f'<p>Paid</p><div style="{SHEET}; z-index: -1; background: white"></div>',
+        f'<div style="{SHEET}; background: white">Back</div><p style="position: relative; margin-top: 90px">Paid</p>',
+        '<p>Paid</p><div style="position: fixed; inset: 0; padding-top: 600px">Saved</div>',
+        '<p>Paid</p><div role="dialog" style="position: fixed; bottom: 0">Cookies?</div>',
+        "<style>p::before { content: 'Paid' }</style><p></p>",
+        "<div></div><script>document.querySelector('div').attachShadow({mode: 'closed'}).append('Paid')</script>",
+    ],
+)
+def test_text_that_can_be_seen_is_never_taken_for_absent(page, body):
+    assert "Paid" in page(body).labels
+
+
+def test_a_sentence_in_pieces_is_one_text(page):
+    page('<p><b>11</b> items<!-- --> <i style="text-transform: uppercase">left</i></p><p>One<br>two</p>')
+    assert page.labels == ["11 items LEFT", "One\ntwo"]
+
+
+def test_controls_have_their_roles_names_and_states(page):
+    page("""<div style="display: grid; gap: 60px; margin-top: 200px; justify-items: start">
+      <input aria-label="Town" placeholder="Lisbon" value="Porto">
+      <div contenteditable aria-label="Notes">Ring <b>twice</b></div>
+      <input type="checkbox" aria-label="Gift" style="opacity: 0" checked>
+      <div role="tab" aria-selected="true">Inbox</div>
+      <div style="cursor: pointer"><div>Open</div></div>
+      <input type="submit" value="Send" disabled>
+      <progress></progress></div>""")
+    assert page.view == [
+        'field "Town" ("Lisbon") = "Porto"',
+        'field "Notes" = "Ring twice"',
+        'checkbox "Gift" on',
+        'tab "Inbox" selected',
+        'button "Open"',
+        'button "Send" disabled',
+        "spinner",
+    ]
+
+
+def test_a_listener_for_a_whole_list_does_not_make_it_a_button(page):
+    page('<ul onclick="void 0" style="margin-top: 200px"><li>Milk<li>Eggs</ul>')
+    assert page.view == ['"Milk"', '"Eggs"']
+
+
+def test_a_document_scrolls_under_its_fixed_bar(page, device):
+    page("""<button style="margin: 1000px 0 2000px" onclick="window.hit = true">Far</button>
+      <div style="position: fixed; inset: 0 0 auto; height: 60px; background: white">Bar</div>""")
+    far = page.find("Far")
+    assert far.obstacle is Obstacle.OFF_SCREEN
+    assert [(holder.role, holder.scrollable) for holder in device.screen().ancestors(far)] == [(Role.LIST, True)]
+    device.swipe(Point(200, 700), Point(200, 200), 0.5)
+    page.tap("Far")
+    assert page.ask("hit")
+    page.ask("scrollTo(0, 1000)")
+    assert page.labels == ["Bar"]
+
+
+def test_a_tap_lands_on_a_page_that_is_shrunk_to_fit(page, device):
+    page('<button style="margin: 1500px 0 0 900px" onclick="window.hit = true">Far</button>', head="").tap("Far")
+    assert device.screen().bounds.width >= 980
+    assert page.ask("hit")

@@ -1,0 +1,43 @@
+"""The whole product on a browser phone, with a model that answers each step from a table."""
+
+import re
+from contextlib import asynccontextmanager
+
+from tests.rig.model_server import ModelServer
+from tests.rig.server import lab_in
+
+EXECUTOR = "DeepSeekV4Flash"
+
+
+class _Lent:
+    """A device that outlives the lab, which would otherwise end its browser while the next test starts."""
+
+    def __init__(self, device):
+        self._device = device
+
+    def __getattr__(self, name):
+        return getattr(self._device, name)
+
+    def release(self):
+        pass
+
+
+@asynccontextmanager
+async def scripted_lab(folder, device, answers):
+    """`answers` has a list for each step that the model may be asked about. All must be used, in their order."""
+    left = {step: list(items) for step, items in answers.items()}
+
+    def answer(request):
+        return left[re.search(r"^Step \(\w+\): (.*)", request, re.MULTILINE)[1]].pop(0)
+
+    with ModelServer(answer) as model:
+        # A busy machine is slow to draw. Only a check that fails waits this long.
+        config = {**model.settings(EXECUTOR), "agent": {"executor": EXECUTOR, "check_timeout": 4}}
+        async with lab_in(folder, [_Lent(device)], config=config, environ=model.environ, server=False) as lab:
+            yield lab
+    assert not any(left.values()), f"Answers are left over: {left}"
+
+
+def story(run):
+    """For the message of an assertion."""
+    return "\n".join(f"{step.status} [{step.text}] {step.reason}" for step in run.steps) + f"\n{run.reason}"
