@@ -78,5 +78,16 @@ server:
   allowed_hosts: [localhost, 127.0.0.1, "[::1]"]
   allowed_origins: [] # the pages of other origins that may use the API
 
+fleet: # docs/fleet.md
+  temporal: null # host:port of Temporal; null keeps runs on this machine
+  namespace: default # one server to a namespace
+  api_key: null # Temporal's; set it as MOBILETESTER_FLEET__API_KEY
+  tls: null # true, false or {ca, cert, key, server_name}; null is on with an API key, and else off
+  heartbeat_timeout: 15 # seconds of silence after which a worker counts as lost
+  patience: 30 # seconds that a run waits while no worker has a device for it
+  server: http://127.0.0.1:8080 # for a worker: where its server is
+  name: null # for a worker: its name; null is the machine's
+
 data_dir: null # history and recordings; null is the user's data folder
+database_url: null # postgresql://user:password@host/name; null is SQLite in the data folder
 token: null # the access token; set it as MOBILETESTER_TOKEN

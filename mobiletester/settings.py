@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -58,6 +59,12 @@ def _origin(text: str) -> str:
     return url.geturl()
 
 
+def _host_and_port(text: str) -> str:
+    if not re.fullmatch(r"(\[[0-9a-fA-F:]+\]|[\w.-]+):\d{1,5}", text):
+        raise ValueError("give a host and a port, such as temporal.example.com:7233")
+    return text
+
+
 class _Section(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
@@ -94,6 +101,30 @@ class ServerSettings(_Section):
     allowed_origins: Annotated[tuple[Annotated[str, AfterValidator(_origin)], ...], BeforeValidator(_comma_separated)]
 
 
+class TlsSettings(_Section):
+    ca: Path | None = None
+    cert: Path | None = None
+    key: Path | None = None
+    server_name: str | None = None
+
+    @model_validator(mode="after")
+    def _cert_has_key(self) -> Self:
+        if (self.cert is None) != (self.key is None):
+            raise ValueError("give both cert and key, or neither")
+        return self
+
+
+class FleetSettings(_Section):
+    temporal: Annotated[str, AfterValidator(_host_and_port)] | None
+    namespace: str = Field(min_length=1)
+    api_key: SecretStr | None
+    tls: TlsSettings | bool | None
+    heartbeat_timeout: float = Field(ge=3)
+    patience: float = Field(gt=0)
+    server: str
+    name: str | None = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]{0,62}$")
+
+
 class Settings(_Section):
     """config/application.yaml explains each key."""
 
@@ -103,7 +134,9 @@ class Settings(_Section):
     runs: RunSettings
     console: ConsoleSettings
     server: ServerSettings
+    fleet: FleetSettings
     data_dir: Path
+    database_url: SecretStr | None
     token: SecretStr | None
 
     @property
@@ -119,6 +152,13 @@ class Settings(_Section):
     @classmethod
     def _absolute_folder(cls, folder: object) -> Path:
         return user_data_path("mobiletester") if folder is None else Path(str(folder)).expanduser().absolute()
+
+    @field_validator("database_url")
+    @classmethod
+    def _names_postgresql(cls, url: SecretStr | None) -> SecretStr | None:
+        if url and not re.match(r"postgres(ql)?(\+psycopg)?://", url.get_secret_value()):
+            raise ValueError("write it as postgresql://user:password@host/name, or leave it out for SQLite")
+        return url
 
     @field_validator("token")
     @classmethod

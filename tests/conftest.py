@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.rig.postgres import Postgres
+
 
 @pytest.fixture(scope="session")
 def corpus():
@@ -11,3 +13,9 @@ def corpus():
     if not folder:
         pytest.skip("SCREEN_CORPUS is not set")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server

@@ -10,7 +10,19 @@ from litestar.openapi import OpenAPIConfig
 from litestar.plugins.pydantic import PydanticPlugin
 from litestar.types import ASGIApp
 
-from mobiletester.api import access, cases, console, contract, dashboard, devices, messages, pages, runs, suites
+from mobiletester.api import (
+    access,
+    cases,
+    console,
+    contract,
+    dashboard,
+    devices,
+    messages,
+    pages,
+    runs,
+    suites,
+    workers,
+)
 from mobiletester.api.bodies import MAX_BODY
 from mobiletester.api.errors import answer_error
 from mobiletester.api.gate import Gate
@@ -25,6 +37,7 @@ _MODULES = {
     "Devices": devices,
     "Console": console,
     "Messages": messages,
+    "Workers": workers,
     "Service": pages,
 }
 _PAGES = [*access.ROUTES, *dashboard.ROUTES, *pages.ROOT_ROUTES]

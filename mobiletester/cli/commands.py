@@ -49,6 +49,21 @@ def serve(
 
 
 @app.command()
+def worker(
+    server: Annotated[str | None, Option(metavar="URL", help="http://127.0.0.1:8080 unless set.")] = None,
+    name: Annotated[str | None, Option(help="Unique in the fleet. The machine's name unless set.")] = None,
+    config: Config = None,
+    data_dir: DataDir = None,
+    virtual: Virtual = False,
+) -> None:
+    """Offer this machine's devices to a server's fleet."""
+    from mobiletester.cli.session import enter
+    from mobiletester.cli.worker import join_fleet
+
+    raise Exit(enter(join_fleet, config, data_dir, virtual, {"fleet.server": server, "fleet.name": name}))
+
+
+@app.command()
 def run(
     paths: Annotated[list[Path], Argument(metavar="PATH...", help="Case files, or folders of them.")],
     device: DeviceId = None,

@@ -3,6 +3,8 @@
 from mobiletester.cli.remote import connect
 from mobiletester.cli.session import ExitCode, Session
 from mobiletester.cli.table import show_table
+from mobiletester.runs.choice import CONSOLE
+from mobiletester.runs.execution import DeviceStatus
 
 
 async def list_devices(session: Session, server: str | None) -> ExitCode:
@@ -17,7 +19,7 @@ async def list_devices(session: Session, server: str | None) -> ExitCode:
             device.id,
             device.platform,
             "simulated" if device.simulated else device.driver,
-            f"busy with run {device.run_id}" if device.run_id else device.state,
+            _state(device),
             device.name,
         )
         for device in listing.devices
@@ -29,3 +31,9 @@ async def list_devices(session: Session, server: str | None) -> ExitCode:
     for problem in listing.problems:
         session.say(problem, "yellow")
     return ExitCode.OK
+
+
+def _state(device: DeviceStatus) -> str:
+    if device.run_id is None:
+        return device.state
+    return "held by the console" if device.run_id == CONSOLE else f"busy with run {device.run_id}"

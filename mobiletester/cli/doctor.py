@@ -6,10 +6,10 @@ from typing import Literal
 
 from devices import DeviceSource, DeviceState
 from executors import create_executor
-from mobiletester.cli.session import ExitCode, Session
+from mobiletester.cli.session import ExitCode, Session, require_fleet
 from mobiletester.reports.text import device_label, one_line
 from mobiletester.runs.choice import cure
-from mobiletester.runs.errors import StoreError
+from mobiletester.runs.errors import FleetError, StoreError
 from mobiletester.runs.store.database import Database
 
 _STYLES = {"ok": "green", "note": "dim", "FAIL": "red"}
@@ -29,6 +29,8 @@ class _Finding:
 
 async def doctor(session: Session) -> ExitCode:
     sections = {"Data": _check_store(session), "Devices": _check_devices(session), "Models": _check_models(session)}
+    if session.settings.fleet.temporal:
+        sections["Fleet"] = _check_fleet(session)
     failures = 0
     for title, findings in zip(sections, await asyncio.gather(*sections.values()), strict=True):
         session.say(title, "bold")
@@ -40,11 +42,26 @@ async def doctor(session: Session) -> ExitCode:
 
 
 async def _check_store(session: Session) -> list[_Finding]:
+    folder, url = session.settings.data_dir, session.settings.database_url
     try:
-        await (await Database.open(session.settings.data_dir)).close()
+        database = await Database.open(folder, url)
     except StoreError as error:
         return [_Finding("FAIL", str(error))]
-    return [_Finding("ok", f"History and recordings are in {session.settings.data_dir}")]
+    await database.close()
+    kept = f"History is in {database.name}, and recordings" if url else "History and recordings"
+    return [_Finding("ok", f"{kept} are in {folder}")]
+
+
+async def _check_fleet(session: Session) -> list[_Finding]:
+    require_fleet()
+    from mobiletester.fleet.temporal import connect
+
+    fleet = session.settings.fleet
+    try:
+        await connect(fleet)
+    except FleetError as error:
+        return [_Finding("FAIL", str(error))]
+    return [_Finding("ok", f"Temporal at {fleet.temporal} has the namespace {fleet.namespace}.")]
 
 
 async def _check_devices(session: Session) -> list[_Finding]:

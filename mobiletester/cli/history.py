@@ -15,7 +15,7 @@ async def show_history(session: Session, days: int, server: str | None) -> ExitC
         async with connect(session, server) as remote:
             history = await remote.history(days)
     else:
-        database = await Database.open(session.settings.data_dir)
+        database = await Database.open(session.settings.data_dir, session.settings.database_url)
         try:
             history = await History(database).figures(RunFilter(), days)
         finally:

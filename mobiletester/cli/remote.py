@@ -102,6 +102,11 @@ class RemoteRuns:
 async def connect(session: Session, url: str) -> AsyncIterator[RemoteRuns]:
     if session.virtual:
         raise UsageError("With --server, the server's devices are used. Start that with --virtual instead.")
+    async with server_client(session, url) as client:
+        yield RemoteRuns(client)
+
+
+def server_client(session: Session, url: str) -> httpx2.AsyncClient:
     try:
         address = httpx2.URL(url)
     except httpx2.InvalidURL:
@@ -112,5 +117,4 @@ async def connect(session: Session, url: str) -> AsyncIterator[RemoteRuns]:
     headers = {"Authorization": f"Bearer {token.get_secret_value()}"} if token else {}
     # Every run that is followed keeps a connection open.
     limits = httpx2.Limits(max_connections=None)
-    async with httpx2.AsyncClient(base_url=address, headers=headers, timeout=_PATIENCE, limits=limits) as client:
-        yield RemoteRuns(client)
+    return httpx2.AsyncClient(base_url=address, headers=headers, timeout=_PATIENCE, limits=limits)

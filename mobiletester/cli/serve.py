@@ -1,16 +1,25 @@
 """`mobiletester serve`."""
 
 from mobiletester.api.server import Server, listen, url_of
-from mobiletester.cli.session import ExitCode, Session
+from mobiletester.cli.session import ExitCode, Session, require_fleet
 from mobiletester.runs.lab import open_lab
 
 
 async def serve(session: Session) -> ExitCode:
-    with listen(session.settings) as listener:
-        async with open_lab(session.settings, session.sources(), environ=session.environ, server=True) as lab:
+    settings, fleet = session.settings, None
+    if settings.fleet.temporal:
+        require_fleet()
+        from mobiletester.fleet.execution import FleetExecution
+
+        fleet = FleetExecution.open
+    with listen(settings) as listener:
+        async with open_lab(settings, session.sources(), environ=session.environ, server=True, fleet=fleet) as lab:
             server = Server(lab)
             phones = " with simulated phones" if session.virtual else ""
             session.say(f"Serving on {url_of(listener)}{phones}. The API is described at /docs.")
-            session.say(f"History and recordings are in {session.settings.data_dir}", "dim")
+            kept = "Recordings" if settings.database_url else "History and recordings"
+            session.say(f"{kept} are in {settings.data_dir}", "dim")
+            if fleet:
+                session.say(f"Runs go to the workers, through Temporal at {settings.fleet.temporal}.", "dim")
             await server.serve([listener])
     return ExitCode.OK

@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Callable, Coroutine, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from enum import IntEnum
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from devices import DeviceError, DeviceSource, HierarchyError
 from mobiletester.cases.case import CaseError
 from mobiletester.cases.secrets import Secrets
 from mobiletester.reports.text import printable
-from mobiletester.runs.errors import NoDeviceError, OptionsError, StoreError
+from mobiletester.runs.errors import FleetError, NoDeviceError, OptionsError, StoreError
 from mobiletester.runs.pool import DevicePool
 from mobiletester.runs.sources import device_sources
 from mobiletester.settings import Settings, SettingsError, load_settings, read_environment
@@ -63,6 +64,11 @@ class Session:
         self.console.print(printable(self.secrets.redact(text)), style=style)
 
 
+def require_fleet() -> None:
+    if find_spec("temporalio") is None:
+        raise UsageError("A fleet needs the extra `fleet`. In mobiletester's folder, run: pip install '.[fleet]'")
+
+
 def enter(
     command: Callable[[Session], Coroutine[Any, Any, ExitCode]],
     config: Path | None = None,
@@ -86,7 +92,7 @@ def enter(
     except (UsageError, SettingsError, CaseError, OptionsError, HierarchyError) as error:
         log.write(str(error))
         return ExitCode.BAD_INPUT
-    except (ServerError, DeviceError, NoDeviceError, StoreError, OSError) as error:
+    except (ServerError, FleetError, DeviceError, NoDeviceError, StoreError, OSError) as error:
         log.write(str(error))
         return ExitCode.ERROR
     except KeyboardInterrupt:

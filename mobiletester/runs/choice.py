@@ -1,9 +1,10 @@
 """Which devices a run may have."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from devices import DeviceState, Platform
+from devices import DeviceInfo, DeviceState, Platform
+from mobiletester.runs.execution import DeviceList, DeviceStatus
 from mobiletester.runs.slot import Slot
 
 CONSOLE = "console"
@@ -29,8 +30,9 @@ class Demand:
     device: str | None = None
     suite: str | None = None
 
-    def admits(self, slot: Slot) -> bool:
-        return self.platform in (None, slot.info.platform) and self.device in (None, slot.info.id)
+    def admits(self, device: DeviceInfo | DeviceStatus) -> bool:
+        own_id = device.own_id if isinstance(device, DeviceStatus) else device.id
+        return self.platform in (None, device.platform) and self.device in (None, device.id, own_id)
 
 
 def cure(state: DeviceState, driver: str) -> str:
@@ -54,31 +56,34 @@ def candidates(demand: Demand, slots: Collection[Slot], since: float) -> list[Sl
         # A lone run gets the same platform whatever the load. A suite spreads over both.
         return not has_app(slot), demand.suite is None and slot.info.platform is not Platform.ANDROID
 
-    able = [slot for slot in slots if demand.admits(slot) and has_app(slot) is not False]
+    able = [slot for slot in slots if demand.admits(slot.info) and has_app(slot) is not False]
     best = min(map(rank, able), default=None)
     return sorted((slot for slot in able if rank(slot) == best), key=lambda slot: (slot.info.platform, slot.info.id))
 
 
-def refusal(demand: Demand, slots: Collection[Slot], problems: Collection[str]) -> str:
+def fit(demand: Demand, devices: Iterable[DeviceStatus]) -> list[DeviceStatus]:
+    """Those of a list, made for the demand's app, that could serve it, busy or not."""
+    return [
+        one for one in devices if demand.admits(one) and one.state is DeviceState.READY and one.has_app is not False
+    ]
+
+
+def refusal(demand: Demand, listing: DeviceList) -> str:
     """Why there is no candidate, and what to do about it."""
-    admitted = [slot for slot in slots if demand.admits(slot)]
-    if not slots:
+    admitted = [device for device in listing.devices if demand.admits(device)]
+    if not listing.devices:
         cause = "No device is connected. Connect one and check it with `mobiletester doctor`, or try --virtual."
     elif not admitted:
         wanted = " ".join(filter(None, [demand.platform, "device", demand.device]))
-        found = ", ".join(f"{slot.info.id} ({slot.info.platform})" for slot in slots)
+        found = ", ".join(f"{device.id} ({device.platform})" for device in listing.devices)
         cause = f"There is no {wanted}. Connect it, or choose among {found}."
     else:
-        ready = [slot.info.id for slot in admitted if slot.state is DeviceState.READY]
+        ready = [device.id for device in admitted if device.state is DeviceState.READY]
         causes = [
             f"No device has {demand.app} installed (looked at {', '.join(ready)}). Install it, or check packageName."
             if ready
             else "No device is ready."
         ]
-        causes += [
-            f"{slot.info.id} is {slot.state}. {cure(slot.state, slot.info.driver)}"
-            for slot in admitted
-            if slot.state in _CURES
-        ]
+        causes += [f"{one.id} is {one.state}. {cure(one.state, one.driver)}" for one in admitted if one.state in _CURES]
         cause = " ".join(causes)
-    return " ".join([cause, *problems])
+    return " ".join([cause, *listing.problems])

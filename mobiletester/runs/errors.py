@@ -29,5 +29,13 @@ class InterruptedRunError(Exception):
     """The process that had the run ended first."""
 
 
+class WorkerLostError(Exception):
+    """The worker that had the run died, or was cut off."""
+
+
+class FleetError(Exception):
+    """Temporal, or a worker's server, cannot be used."""
+
+
 def describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}"

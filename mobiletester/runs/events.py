@@ -7,11 +7,12 @@ from typing import Annotated, Any, Literal, assert_never
 from pydantic import Field, TypeAdapter
 
 from devices import Platform
-from mobiletester.agent.events import ActionDone, ModelAnswered, Notice, StepEnded, StepStarted
+from mobiletester.agent.events import ActionDone, AgentEvent, ModelAnswered, Notice, StepEnded, StepStarted
 from mobiletester.agent.options import Mode
 from mobiletester.agent.results import StepStatus
 from mobiletester.cases.case import Case
 from mobiletester.reports.run import Attempt, Picture, Run, RunStatus, StepReport
+from mobiletester.runs.errors import WorkerLostError
 from mobiletester.value import Value
 
 
@@ -35,6 +36,8 @@ class AttemptStarted(Value):
     device: str
     platform: Platform
     simulated: bool
+    dispatch: int = 0
+    """In a fleet, it rises each time that the run is given to a worker."""
 
 
 class ScreenshotSaved(Value):
@@ -72,7 +75,14 @@ RunEvent = (
     | Retrying
     | RunEnded
 )
+Progress = AgentEvent | AttemptStarted | Retrying
+"""What is reported of a run while it is carried out."""
 RUN_EVENT: TypeAdapter[RunEvent] = TypeAdapter(Annotated[RunEvent, Field(discriminator="type")])
+
+
+def is_loss(reason: str) -> bool:
+    """Whether an attempt ended because its worker was lost, which says nothing about the case."""
+    return reason.startswith(f"{WorkerLostError.__name__}:")
 
 
 def fold(events: Iterable[RunEvent], run: Run | None = None) -> Run:
@@ -123,14 +133,16 @@ def _changes(run: Run, event: RunEvent) -> dict[str, Any]:
         case Retrying():
             steps = _closed(run.steps, event.status, event.reason)
             attempt = Attempt(status=event.status, reason=event.reason, device=run.device, steps=steps)
-            return {"earlier_attempts": (*run.earlier_attempts, attempt), "steps": _pending(run.case)}
+            back_in_queue = {"status": RunStatus.QUEUED, "device": None} if is_loss(event.reason) else {}
+            return {"earlier_attempts": (*run.earlier_attempts, attempt), "steps": _pending(run.case), **back_in_queue}
         case RunEnded():
+            retried = any(not is_loss(attempt.reason) for attempt in run.earlier_attempts)
             return {
                 "status": event.status,
                 "reason": event.reason,
                 "ended_at": event.at,
                 "seconds": (event.at - run.started_at).total_seconds() if run.started_at else None,
-                "flaky": event.status is RunStatus.PASSED and bool(run.earlier_attempts),
+                "flaky": event.status is RunStatus.PASSED and retried,
                 "steps": _closed(run.steps, event.status, event.reason),
             }
         case RunQueued() | ActionDone():

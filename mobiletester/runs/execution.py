@@ -4,13 +4,12 @@ from collections.abc import Callable
 from typing import Protocol, Self
 
 from devices import DeviceState, Platform
-from mobiletester.agent.events import AgentEvent
 from mobiletester.cases.secrets import Secrets
-from mobiletester.runs.events import AttemptStarted, Retrying, RunEnded
+from mobiletester.runs.events import Progress, RunEnded
 from mobiletester.runs.job import Job
+from mobiletester.runs.journal import Journal
 from mobiletester.value import Value
 
-Progress = AgentEvent | AttemptStarted | Retrying
 Report = Callable[[Progress], None]
 
 
@@ -28,6 +27,11 @@ class DeviceStatus(Value):
     has_app: bool | None
     """Of the app that was asked about. Null when none was, or when the driver cannot know."""
 
+    @property
+    def own_id(self) -> str:
+        """A fleet calls a device `id@worker`, since two machines may each have an `emulator-5554`."""
+        return self.id.removesuffix(f"@{self.worker}") if self.worker else self.id
+
 
 class DeviceList(Value):
     devices: tuple[DeviceStatus, ...]
@@ -39,8 +43,14 @@ class DeviceList(Value):
 
 
 class Execution(Protocol):
-    async def execute(self, job: Job, report: Report) -> RunEnded:
-        """Wait for a device, then make the job's attempts. Cancelling stops the run and returns at once."""
+    durable: bool
+    """Whether a run that has started goes on while the server restarts."""
+
+    async def execute(self, job: Job, journal: Journal) -> RunEnded:
+        """Wait for a device, then make the job's attempts. Cancelling returns at once, and stops the run.
+
+        If durable, the journal may hold earlier events, and a run whose journal is left without an end goes on.
+        """
 
     async def devices(self, app: str | None = None) -> DeviceList: ...
 

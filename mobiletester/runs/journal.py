@@ -2,13 +2,13 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 
-from mobiletester.agent.events import ScreenshotTaken
+from mobiletester.agent.events import Notice, ScreenshotTaken
+from mobiletester.cases.secrets import Secrets
 from mobiletester.reports.run import Picture
-from mobiletester.runs.errors import InterruptedRunError
-from mobiletester.runs.events import RunEnded, RunEvent, RunQueued, ScreenshotSaved, fold
-from mobiletester.runs.execution import Progress
+from mobiletester.runs.errors import InterruptedRunError, StoreError
+from mobiletester.runs.events import Progress, Retrying, RunEnded, RunEvent, ScreenshotSaved, fold
 from mobiletester.runs.store.runs import RunStore
 
 log = logging.getLogger(__name__)
@@ -22,17 +22,25 @@ class Journal:
     When the store fails they hear of it all the same, and saving is tried again until it works.
     """
 
-    def __init__(self, queued: RunQueued, store: RunStore) -> None:
-        self.run = fold([queued])
+    def __init__(self, saved: Sequence[RunEvent], store: RunStore, secrets: Secrets, *, logs_notices: bool) -> None:
+        self.run = fold(saved)
         """As far as followers have been told."""
-        self._store = store
-        self._events: list[RunEvent] = [queued]
+        self._store, self._secrets, self._logs_notices = store, secrets, logs_notices
+        self._events = list(saved)
         self._pictures: dict[int, bytes] = {}
-        self._told = self._saved = 1
+        self._told = self._saved = len(saved)
         self._recorded, self._news = asyncio.Event(), asyncio.Event()
         self._left = False
 
+    @property
+    def events(self) -> Sequence[RunEvent]:
+        return self._events
+
     def record(self, event: Progress | RunEnded) -> None:
+        if isinstance(event, Retrying | RunEnded):
+            event = event.model_copy(update={"reason": self._secrets.redact(event.reason)})
+        elif isinstance(event, Notice) and self._logs_notices:
+            log.warning("Run %s: %s", self.run.id, event.text)
         if isinstance(event, ScreenshotTaken):
             picture = Picture(number=len(self._events) + 1, caption=event.caption)
             self._pictures[picture.number] = event.jpeg
@@ -46,9 +54,21 @@ class Journal:
         return len(self._events) > 1
 
     def leave(self) -> None:
-        """The process is ending: try no further, and free the followers of a run that stays in the queue."""
+        """The process is ending: try no further, and free the followers of a run that is left to the next server."""
         self._left = True
         self._recorded.set()
+
+    async def saved(self) -> None:
+        """Wait until the events so far are in the store."""
+        count = len(self._events)
+        while self._told < count and not self._left:
+            await self._news.wait()
+        if self._saved < count:
+            raise StoreError(f"Run {self.run.id} is not saved yet.")
+
+    async def ended(self) -> None:
+        async for _ in self.follow(self._told):
+            pass
 
     async def keep(self) -> None:
         """Save the events as they come, until the last."""
@@ -83,7 +103,7 @@ class Journal:
                 yield after, self._events[after - 1]
             elif self.run.status.final:
                 return
-            elif self._left and not self.started:
+            elif self._left and self._told == len(self._events):
                 raise InterruptedRunError(f"The server is shutting down. Run {self.run.id} goes on when it is back.")
             else:
                 await self._news.wait()

@@ -2,9 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 
 from devices import DeviceSource
 from executors import Executor, create_executor
@@ -16,6 +17,7 @@ from mobiletester.runs.execution import Execution
 from mobiletester.runs.local import LocalExecution
 from mobiletester.runs.owners import Owner
 from mobiletester.runs.pool import DevicePool
+from mobiletester.runs.relay import Relay
 from mobiletester.runs.service import Runs
 from mobiletester.runs.sources import device_sources
 from mobiletester.runs.store.cases import CaseStore
@@ -40,6 +42,7 @@ class Lab:
     history: History
     cases: CaseStore
     console: Console
+    relay: Relay
 
 
 @asynccontextmanager
@@ -49,27 +52,36 @@ async def open_lab(
     *,
     environ: Mapping[str, str] | None = None,
     server: bool = False,
+    fleet: Callable[[Settings, Relay], Awaitable[Execution]] | None = None,
 ) -> AsyncIterator[Lab]:
-    """Devices come from `sources`, or else from the settings. A `server` takes over the queue of the one before it."""
+    """Devices come from `sources`, or else from the settings. A `server` takes over the queue of the one before it.
+
+    Runs go to those devices, or else to what `fleet` gives.
+    """
     environ = read_environment() if environ is None else environ
     secrets = Secrets.from_environment(environ)
     executors = {name: create_executor(name, spec, environ) for name, spec in settings.executors.items()}
     sources = device_sources(settings) if sources is None else sources
     async with AsyncExitStack() as stack:
-        database = await Database.open(settings.data_dir)
+        database = await Database.open(settings.data_dir, settings.database_url)
         stack.push_async_callback(database.close)
-        owner = Owner(settings.locks_dir, server=server)
-        stack.callback(owner.close)
+        owner = Owner(partial(database.lock, settings.locks_dir), server=server)
+        stack.push_async_callback(owner.close)
+        await owner.show_alive()
         pool = DevicePool(sources, settings)
-        execution = LocalExecution(pool, executors, secrets, settings.recordings_dir)
+        execution: Execution = LocalExecution(pool, executors, secrets, settings.recordings_dir)
         stack.push_async_callback(execution.close)
+        relay = Relay(settings.recordings_dir)
+        if fleet:
+            execution = await fleet(settings, relay)
+            stack.push_async_callback(execution.close)
         runs = Runs(settings, executors, secrets, RunStore(database), execution, owner)
         stack.push_async_callback(runs.close)
         cases, board = CaseStore(database, secrets), Board(ConversationStore(database))
         await board.load()
         console = Console(settings, executors, lambda: runs.options, secrets, pool, cases, board)
         stack.push_async_callback(console.shut_down)
-        lab = Lab(settings, executors, pool, execution, runs, History(database), cases, console)
+        lab = Lab(settings, executors, pool, execution, runs, History(database), cases, console, relay)
         await _tidy(lab)
         stack.callback(asyncio.create_task(_keep_tidy(lab)).cancel)
         yield lab

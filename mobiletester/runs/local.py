@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 
 from devices import Screen
@@ -17,20 +18,26 @@ from mobiletester.cases.secrets import Secrets
 from mobiletester.runs.attempts import Attempts
 from mobiletester.runs.choice import CONSOLE, Demand
 from mobiletester.runs.errors import NotFoundError
-from mobiletester.runs.events import RunEnded
-from mobiletester.runs.execution import DeviceList, Progress, Report
+from mobiletester.runs.events import Progress, RunEnded
+from mobiletester.runs.execution import DeviceList, Report
 from mobiletester.runs.job import Job
+from mobiletester.runs.journal import Journal
 from mobiletester.runs.pool import DevicePool
 from mobiletester.runs.redaction import redact_screen
 
 
 class LocalExecution:
+    durable = False
+
     def __init__(self, pool: DevicePool, executors: Mapping[str, Executor], secrets: Secrets, recordings: Path) -> None:
         self._pool, self._executors, self._secrets = pool, executors, secrets
         self._recordings = Recordings(recordings)
         self._latest_pictures: dict[str, bytes] = {}
 
-    async def execute(self, job: Job, report: Report) -> RunEnded:
+    async def execute(self, job: Job, journal: Journal) -> RunEnded:
+        return await self.carry_out(job, journal.record, self._recordings)
+
+    async def carry_out(self, job: Job, report: Report, recordings: Recordings) -> RunEnded:
         def keep_picture(event: Progress) -> None:
             if isinstance(event, ScreenshotTaken):
                 self._latest_pictures[job.id] = event.jpeg
@@ -40,7 +47,7 @@ class LocalExecution:
         demand = Demand(job.id, case.package_name, case.platform, case.device, job.suite)
         async with self._pool.lease(demand) as slot:
             try:
-                return await Attempts(job, slot.worker, self._agent, keep_picture).run()
+                return await Attempts(job, slot.worker, partial(self._agent, recordings), keep_picture).run()
             finally:
                 self._latest_pictures.pop(job.id, None)
 
@@ -62,11 +69,13 @@ class LocalExecution:
         for executor in self._executors.values():
             await executor.close()
 
-    def _agent(self, worker: DeviceWorker, options: AgentOptions, listener: Listener) -> Agent:
+    def _agent(self, recordings: Recordings, worker: DeviceWorker, options: AgentOptions, listener: Listener) -> Agent:
         if options.executor not in self._executors:
-            raise SetupError(f"The executor {options.executor} left the settings while this run waited. Run it again.")
+            raise SetupError(
+                f"The executor {options.executor} is not in the settings where the device is. Add it there."
+            )
         executor = self._executors[options.executor]
-        return Agent(worker, executor, options, secrets=self._secrets, recordings=self._recordings, listener=listener)
+        return Agent(worker, executor, options, secrets=self._secrets, recordings=recordings, listener=listener)
 
     async def _masked_picture(self, worker: DeviceWorker) -> bytes:
         """A stopped run leaves its app open, perhaps with a secret on the display."""

@@ -1,46 +1,37 @@
-"""Which process has a run. Several may share a data folder, and each holds a lock there for as long as it lives."""
+"""Which process has a run. Several may share a store, and each holds a lock there for as long as it lives."""
 
+import asyncio
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 
-from filelock import FileLock, Timeout
+from mobiletester.runs.store.locks import Lock
 
 _SERVER = "server-"
 
 
 class Owner:
-    def __init__(self, locks: Path, *, server: bool) -> None:
+    def __init__(self, lock_of: Callable[[str], Lock], *, server: bool) -> None:
         self.id = (_SERVER if server else "command-") + secrets.token_hex(8)
-        self._locks = locks
-        self._lock = self._lock_of(self.id)
-        self._lock.acquire()
+        self._lock_of = lock_of
+        self._lock = lock_of(self.id)
 
-    @contextmanager
-    def heir_of(self, other: str) -> Iterator[bool]:
+    async def show_alive(self) -> None:
+        """Before the first run, and again now and then, since a database that restarts forgets its locks."""
+        await asyncio.to_thread(self._lock.hold)
+
+    @asynccontextmanager
+    async def heir_of(self, other: str) -> AsyncIterator[bool]:
         """Whether that process is gone. If so, nobody else is told the same until this block ends."""
         lock = self._lock_of(other)
-        with suppress(Timeout):
-            lock.acquire()
         try:
-            yield lock.is_locked
+            yield await asyncio.to_thread(lock.hold)
         finally:
-            _drop(lock)
+            await asyncio.to_thread(lock.drop)
 
-    def close(self) -> None:
-        _drop(self._lock)
-
-    def _lock_of(self, owner: str) -> FileLock:
-        return FileLock(self._locks / f"{owner}.lock", blocking=False)
+    async def close(self) -> None:
+        await asyncio.to_thread(self._lock.drop)
 
 
 def is_server(owner: str) -> bool:
     return owner.startswith(_SERVER)
-
-
-def _drop(lock: FileLock) -> None:
-    if lock.is_locked:
-        lock.release()
-        with suppress(OSError):
-            Path(lock.lock_file).unlink()

@@ -51,12 +51,31 @@ class DevicePool:
             if not waiter.granted.cancelled() and not waiter.granted.exception():
                 self._spawn(self._give_back(waiter.granted.result()))
 
-    async def survey(self, app: str | None = None) -> DeviceList:
-        """Look at every device now."""
-        since = time.monotonic()
-        await self._scan(since)
-        devices = await asyncio.gather(*(self._status(slot, app, since) for _, slot in sorted(self._slots.items())))
-        return DeviceList(devices=tuple(devices), problems=self._problems)
+    async def survey(self, app: str | None = None, patience: float | None = None) -> DeviceList:
+        """Look at every device now. What has not answered within `patience` seconds is listed as it was last seen."""
+
+        async def look(since: float) -> None:
+            await self._scan(since)
+            await asyncio.gather(*(self._learn(slot, app, since) for slot in self._slots.values()))
+
+        looking = self._spawn(look(time.monotonic()))
+        await asyncio.wait([looking], timeout=patience)
+        return self.last_seen(app)
+
+    def last_seen(self, app: str | None = None) -> DeviceList:
+        devices = tuple(
+            DeviceStatus(
+                **asdict(slot.info),
+                state=slot.state or DeviceState.OFFLINE,
+                run_id=slot.holder,
+                has_app=slot.apps.get(app) if app else None,
+            )
+            for _, slot in sorted(self._slots.items())
+        )
+        return DeviceList(devices=devices, problems=self._problems)
+
+    def holders(self) -> dict[str, str | None]:
+        return {name: slot.holder for name, slot in self._slots.items()}
 
     async def find(self, device: str) -> Slot | None:
         if device not in self._slots:
@@ -71,15 +90,9 @@ class DevicePool:
         for slot in self._slots.values():
             slot.close()
 
-    async def _status(self, slot: Slot, app: str | None, since: float) -> DeviceStatus:
+    async def _learn(self, slot: Slot, app: str | None, since: float) -> None:
         while self._slots.get(slot.info.id) is slot and not slot.knows(app, since):
             await asyncio.wait([self._check(slot, [app] if app else [])])
-        return DeviceStatus(
-            **asdict(slot.info),
-            state=slot.state or DeviceState.OFFLINE,
-            run_id=slot.holder,
-            has_app=slot.apps.get(app) if app else None,
-        )
 
     async def _watch(self) -> None:
         while True:
@@ -120,7 +133,7 @@ class DevicePool:
                 self._slots[name] = Slot(device, self._settings.agent.device_timeout, self._settings.locks_dir)
 
     def _check_if_wanted(self, slot: Slot) -> None:
-        demands = [waiter.demand for line in self._lines.values() for waiter in line if waiter.demand.admits(slot)]
+        demands = [waiter.demand for line in self._lines.values() for waiter in line if waiter.demand.admits(slot.info)]
         apps = {demand.app for demand in demands if demand.app}
         if demands and (slot.holder is None or apps - slot.apps.keys()):
             self._check(slot, apps)
@@ -154,7 +167,7 @@ class DevicePool:
                     continue
                 try:
                     if not (able := candidates(demand, slots, waiter.since)):
-                        raise NoDeviceError(refusal(demand, slots, self._problems))
+                        raise NoDeviceError(refusal(demand, self.last_seen(demand.app)))
                     slot = self._take_first_free(waiter, able)
                 except (NoDeviceError, OSError) as error:
                     waiter.granted.set_exception(error)

@@ -6,12 +6,10 @@ import secrets as random
 import traceback
 from collections.abc import AsyncIterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from devices import DeviceError
 from executors import Executor, ExecutorError
 from mobiletester.agent.errors import SetupError
-from mobiletester.agent.events import Notice
 from mobiletester.agent.options import AgentOptions
 from mobiletester.cases.case import Case
 from mobiletester.cases.secrets import Secrets
@@ -23,10 +21,11 @@ from mobiletester.runs.errors import (
     NoDeviceError,
     OptionsError,
     QueueFullError,
+    WorkerLostError,
     describe,
 )
-from mobiletester.runs.events import Retrying, RunEnded, RunEvent, RunQueued, fold
-from mobiletester.runs.execution import DeviceList, Execution, Progress
+from mobiletester.runs.events import AttemptStarted, RunEnded, RunEvent, RunQueued, fold
+from mobiletester.runs.execution import DeviceList, Execution
 from mobiletester.runs.job import AgentChoices, Job, RunOptions
 from mobiletester.runs.journal import Journal
 from mobiletester.runs.owners import Owner, is_server
@@ -40,7 +39,7 @@ MAX_QUEUED = 1000
 
 # Only the store can tell of a run that another process has.
 _POLL = 0.5
-_EXPECTED = (DeviceError, ExecutorError, SetupError, NoDeviceError)
+_EXPECTED = (DeviceError, ExecutorError, SetupError, NoDeviceError, WorkerLostError)
 _INTERRUPTED = describe(InterruptedRunError("mobiletester ended before this run did. Run the case again."))
 
 
@@ -66,6 +65,7 @@ class Runs:
         """What a new run starts from."""
         self._settings, self._executors, self._secrets = settings, executors, secrets
         self._store, self._execution, self._owner = store, execution, owner
+        self._is_server = is_server(owner.id)
         self._live: dict[str, _Live] = {}
         self._admission = asyncio.Lock()
         self._closed = False
@@ -89,7 +89,7 @@ class Runs:
             firsts = [self._first_event(job) for job in jobs]
             stored = [job.model_copy(update={"case": first.case}) for job, first in zip(jobs, firsts, strict=True)]
             await self._store.add(self._owner.id, list(zip(stored, firsts, strict=True)))
-            return [self._start(job, first) for job, first in zip(jobs, firsts, strict=True)]
+            return [self._start(job, [first]) for job, first in zip(jobs, firsts, strict=True)]
 
     async def get(self, run_id: str) -> Run:
         live = self._live.get(run_id)
@@ -141,20 +141,15 @@ class Runs:
         return (await self._execution.devices(app)).redacted(self._secrets)
 
     async def recover(self) -> None:
-        """End the runs of processes that are gone. What a server had only queued is for the next server."""
+        """End the runs of processes that are gone. What a server had queued, or given to a fleet, is for the next."""
+        await self._owner.show_alive()
         for other in await self._store.owners() - {self._owner.id}:
-            with self._owner.heir_of(other) as gone:
-                for run_id, job in await self._store.unfinished(other) if gone else []:
-                    _, events = await self._store.events(run_id)
-                    if not (job and is_server(other)):
-                        ending = RunEnded(status=RunStatus.ERROR, reason=_INTERRUPTED)
-                        await self._store.append(fold([*events, ending]), len(events) + 1, [ending], {})
-                    elif is_server(self._owner.id) and isinstance(first := events[0], RunQueued):
-                        await self._store.hand_over(run_id, self._owner.id)
-                        self._start(job, first)
+            async with self._owner.heir_of(other) as gone:
+                for job in await self._store.unfinished(other) if gone else []:
+                    await self._inherit(job, other)
 
     async def close(self) -> None:
-        """End what is running as interrupted. A server's queue stays for its next start."""
+        """End what is running as interrupted. A server's queue, and a fleet's runs, stay for its next start."""
         async with self._admission:
             self._closed = True
         everything = list(self._live.values())
@@ -186,28 +181,33 @@ class Runs:
         case = redact_case(job.case, self._secrets)
         return RunQueued(id=job.id, case=case, executor=job.agent.executor, mode=job.agent.mode, suite=job.suite)
 
-    def _start(self, job: Job, first: RunQueued) -> Run:
-        journal = Journal(first, self._store)
-        work = asyncio.create_task(self._execution.execute(job, partial(self._record, journal)))
+    async def _inherit(self, job: Job, other: str) -> None:
+        _, events = await self._store.events(job.id)
+        attempts = [event for event in events if isinstance(event, AttemptStarted)]
+        # A command cannot know what the next server will do, so it leaves a fleet's runs to it.
+        goes_on = all(each.dispatch for each in attempts) and (self._execution.durable or not self._is_server)
+        if not is_server(other) or (attempts and not goes_on):
+            ending = RunEnded(status=RunStatus.ERROR, reason=_INTERRUPTED)
+            await self._store.append(fold([*events, ending]), len(events) + 1, [ending], {})
+        elif self._is_server:
+            await self._store.hand_over(job.id, self._owner.id)
+            self._start(job, events)
+
+    def _start(self, job: Job, saved: Sequence[RunEvent]) -> Run:
+        journal = Journal(saved, self._store, self._secrets, logs_notices=self._is_server)
+        work = asyncio.create_task(self._execution.execute(job, journal))
         live = self._live[job.id] = _Live(journal, work, asyncio.create_task(journal.keep()))
         # A task that is cancelled before its first turn runs none of its code, so the ending is written from outside.
         live.work.add_done_callback(lambda _: self._end(live))
         live.keeping.add_done_callback(lambda _: self._live.pop(job.id))
         return journal.run
 
-    def _record(self, journal: Journal, event: Progress | RunEnded) -> None:
-        if isinstance(event, Retrying | RunEnded):
-            event = event.model_copy(update={"reason": self._secrets.redact(event.reason)})
-        elif isinstance(event, Notice) and is_server(self._owner.id):
-            log.warning("Run %s: %s", journal.run.id, event.text)
-        journal.record(event)
-
     def _end(self, live: _Live) -> None:
         error = None if live.work.cancelled() else live.work.exception()
         if live.stopped:
             ending = RunEnded(status=RunStatus.STOPPED, reason="Test stopped by user")
         elif live.work.cancelled():
-            if not live.journal.started and is_server(self._owner.id):
+            if self._is_server and (self._execution.durable or not live.journal.started):
                 return
             ending = RunEnded(status=RunStatus.ERROR, reason=_INTERRUPTED)
         elif error:
@@ -219,4 +219,4 @@ class Runs:
             ending = RunEnded(status=RunStatus.ERROR, reason=describe(error))
         else:
             ending = live.work.result()
-        self._record(live.journal, ending)
+        live.journal.record(ending)

@@ -71,9 +71,10 @@ def settings_in(folder, config=None, environ=None):
     return load_settings(write_config(folder, config), environ or {}, {"server.port": 0})
 
 
-def lab_in(folder, phones=None, *, config=None, environ=None, server=True):
+def lab_in(folder, phones=None, *, config=None, environ=None, server=True, fleet=None):
     shelf = phones if isinstance(phones, Shelf) else Shelf([phone(), phone("ios")] if phones is None else phones)
-    return open_lab(settings_in(folder, config, environ), {"shelf": shelf}, environ=environ or {}, server=server)
+    settings = settings_in(folder, config, environ)
+    return open_lab(settings, {"shelf": shelf}, environ=environ or {}, server=server, fleet=fleet)
 
 
 async def until(condition):
@@ -147,12 +148,12 @@ async def serving(folder, phones=None, **options):
 class Command:
     """`mobiletester` as a process that sees only the given variables. Leaving the block kills it."""
 
-    def __init__(self, folder, *arguments, config=None, environ=None):
+    def __init__(self, folder, *arguments, config=None, environ=None, module="mobiletester.cli"):
         self._log = folder / f"{arguments[0]}-{time.monotonic_ns()}.log"
         settings = () if arguments[0] == "import" else ("--config", write_config(folder, config))
         with self._log.open("wb") as log:
             self.process = subprocess.Popen(
-                [sys.executable, "-m", "mobiletester.cli", *arguments, *settings],
+                [sys.executable, "-m", module, *arguments, *settings],
                 cwd=folder,
                 env={"PATH": os.environ["PATH"], "HOME": str(folder), "PYTHONUTF8": "1", **(environ or {})},
                 stdout=log,

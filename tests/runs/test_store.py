@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from pydantic import SecretStr
 from sqlalchemy import func, select
 
 from devices import Platform
@@ -25,9 +26,14 @@ from tests.rig.server import case
 AGENT = load_settings(environ={}).agent
 
 
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)])
+def url(request):
+    return SecretStr(request.getfixturevalue("postgres").new_database()) if request.param == "postgresql" else None
+
+
 @pytest.fixture
-async def database(tmp_path):
-    database = await Database.open(tmp_path)
+async def database(tmp_path, url):
+    database = await Database.open(tmp_path, url)
     yield database
     await database.close()
 

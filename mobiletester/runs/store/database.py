@@ -1,7 +1,6 @@
 """The connection: transactions on threads of their own, so that the event loop never waits for a disk."""
 
 import asyncio
-import sqlite3
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -11,27 +10,35 @@ from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
 from filelock import FileLock
-from sqlalchemy import URL, Connection, Engine, create_engine, event
-from sqlalchemy.exc import DBAPIError
+from pydantic import SecretStr
+from sqlalchemy import Connection, Engine, func, select
+from sqlalchemy.exc import DataError, DBAPIError
 
-from mobiletester.runs.errors import StoreError
+from mobiletester.runs.errors import OptionsError, StoreError
+from mobiletester.runs.store import engines
+from mobiletester.runs.store.locks import AdvisoryLock, FolderLock, Lock
 
 T = TypeVar("T")
 
 _READERS = 3
+_ELSEWHERE = {False: "choose another --data-dir", True: "choose another database_url"}
 
 
 class Database:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
+        self._is_remote = engine.name == "postgresql"
+        url = engine.url
+        self.name = f"PostgreSQL at {url.host or 'localhost'}/{url.database}" if self._is_remote else str(url.database)
+        """Fit to show: it holds no password."""
         # SQLite takes one writer at a time, and a thread's queue is fairer than its lock.
         self._writer = ThreadPoolExecutor(1, thread_name_prefix="store-write")
         self._readers = ThreadPoolExecutor(_READERS, thread_name_prefix="store-read")
 
     @classmethod
-    async def open(cls, folder: Path) -> Self:
-        """Make the folder and the schema, or bring them up to date."""
-        database = cls(_sqlite(folder / "history.db"))
+    async def open(cls, folder: Path, url: SecretStr | None = None) -> Self:
+        """Make the folder and the schema, or bring them up to date. Without `url`, it is SQLite in the folder."""
+        database = cls(engines.postgresql(url) if url else engines.sqlite(folder / "history.db"))
         try:
             await asyncio.to_thread(database._migrate, folder)
         except BaseException:
@@ -46,6 +53,9 @@ class Database:
         """`work` must start with a write: SQLite waits for another process only at the start of a transaction."""
         return await asyncio.wrap_future(self._writer.submit(self._transact, work))
 
+    def lock(self, folder: Path, name: str) -> Lock:
+        return AdvisoryLock(self._engine, name) if self._is_remote else FolderLock(folder / f"{name}.lock")
+
     async def close(self) -> None:
         for threads in (self._readers, self._writer):
             await asyncio.to_thread(threads.shutdown)
@@ -56,13 +66,19 @@ class Database:
             with self._engine.begin() as connection:
                 return work(connection)
         except DBAPIError as error:
+            cause = str(error.orig).partition("\n")[0]
+            if self._is_remote and isinstance(error, DataError):
+                raise OptionsError(f"{cause}. Change that value.") from None
             raise StoreError(
-                f"Cannot use the history in {self._engine.url.database} ({error.orig}). "
-                "Check its free space and permissions, or choose another --data-dir."
+                f"Cannot use the history in {self.name} ({cause}). "
+                f"Check {'that it runs, ' * self._is_remote}its free space and permissions, "
+                f"or {_ELSEWHERE[self._is_remote]}."
             ) from None
 
     def _migrate(self, folder: Path) -> None:
         def upgrade(connection: Connection) -> None:
+            if self._is_remote:
+                connection.execute(select(func.pg_advisory_xact_lock(func.hashtext("mobiletester migrations"))))
             config = Config(attributes={"connection": connection})
             config.set_main_option("script_location", f"{__package__}:migrations")
             command.upgrade(config, "head")
@@ -75,20 +91,7 @@ class Database:
         except OSError as error:
             raise StoreError(f"Cannot write to {folder} ({error.strerror}). Choose another --data-dir.") from None
         except CommandError:
+            cure = _ELSEWHERE[self._is_remote]
             raise StoreError(
-                f"A newer mobiletester wrote the history in {folder}. Upgrade this one, or choose another --data-dir."
+                f"A newer mobiletester wrote the history in {self.name}. Upgrade this one, or {cure}."
             ) from None
-
-
-def _sqlite(file: Path) -> Engine:
-    engine = create_engine(URL.create("sqlite", database=str(file)), connect_args={"timeout": 30})
-
-    @event.listens_for(engine, "connect")
-    def prepare(connection: sqlite3.Connection, _: object) -> None:
-        # Left to itself, sqlite3 keeps reads and schema changes out of transactions, and a kill could halve one.
-        connection.isolation_level = None
-        for pragma in ("journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON"):
-            connection.execute(f"PRAGMA {pragma}")
-
-    event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
-    return engine

@@ -31,8 +31,12 @@ class RunStore:
         """Add the events from this number on, with the run that they lead to."""
 
         def work(connection: Connection) -> None:
-            if not connection.execute(update(runs).where(runs.c.id == run.id), _row(run) | {"job": None}).rowcount:
+            row = _row(run) | ({"job": None} if run.status.final else {})
+            if not connection.execute(update(runs).where(runs.c.id == run.id), row).rowcount:
                 return
+            # A commit whose answer was lost on the network is made again.
+            for table in (events, screenshots):
+                connection.execute(delete(table).where(table.c.run_id == run.id, table.c.number >= number))
             _insert_events(connection, run.id, number, news)
             for each, jpeg in pictures.items():
                 connection.execute(insert(screenshots), {"run_id": run.id, "number": each, "jpeg": jpeg})
@@ -72,11 +76,11 @@ class RunStore:
         query = select(runs.c.owner).where(UNFINISHED).distinct()
         return await self._database.read(lambda connection: set(connection.scalars(query)))
 
-    async def unfinished(self, owner: str) -> list[tuple[str, Job | None]]:
-        """Oldest first, each with its job if it has not started."""
-        query = select(runs.c.id, runs.c.job).where(UNFINISHED, runs.c.owner == owner).order_by(runs.c.position)
+    async def unfinished(self, owner: str) -> list[Job]:
+        """Oldest first."""
+        query = select(runs.c.job).where(UNFINISHED, runs.c.owner == owner).order_by(runs.c.position)
         rows = await self._database.read(lambda connection: connection.execute(query).all())
-        return [(row.id, Job.model_validate_json(row.job) if row.job else None) for row in rows]
+        return [Job.model_validate_json(row.job) for row in rows]
 
     async def hand_over(self, run_id: str, owner: str) -> None:
         change = update(runs).where(runs.c.id == run_id).values(owner=owner)

@@ -29,7 +29,7 @@ runs = Table(
     Column("seconds", Float),
     Column("cost_usd", Float, nullable=False),
     Column("summary", Text, nullable=False),
-    Column("job", Text),  # only while the run is queued
+    Column("job", Text),  # until the run has ended
 )
 
 events = Table(

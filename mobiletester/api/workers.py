@@ -1,0 +1,56 @@
+"""What a fleet's workers fetch and deliver: all that must stay out of Temporal. It is not for other clients."""
+
+from litestar import get, post, put
+from litestar.di import NamedDependency
+from litestar.exceptions import ServiceUnavailableException
+from litestar.params import FromPath
+from pydantic import ValidationError
+
+from mobiletester.api.bodies import AnyRequest
+from mobiletester.api.pages import VERSION
+from mobiletester.runs.errors import ConflictError, NotFoundError, OptionsError
+from mobiletester.runs.lab import Lab
+from mobiletester.runs.relay import Assignment, Delivery, RemoteRun
+from mobiletester.settings import explain
+
+_WITH_PICTURES = 64 * 2**20
+
+
+@get("/fleet", include_in_schema=False)
+async def greet_worker(lab: NamedDependency[Lab]) -> str:
+    if not lab.settings.fleet.temporal:
+        raise ConflictError("This server has no fleet. Set its fleet.temporal.")
+    return VERSION
+
+
+@get("/fleet/runs/{id:str}", include_in_schema=False)
+async def get_assignment(lab: NamedDependency[Lab], id: FromPath[str]) -> Assignment:
+    return await (await _remote(lab, id)).assignment()
+
+
+@post("/fleet/runs/{id:str}", status_code=204, include_in_schema=False, request_max_body_size=_WITH_PICTURES)
+async def deliver_events(request: AnyRequest, lab: NamedDependency[Lab], id: FromPath[str]) -> None:
+    try:
+        delivery = Delivery.model_validate_json(await request.body())
+    except ValidationError as error:
+        raise OptionsError(explain(error)) from None
+    await (await _remote(lab, id)).receive(delivery)
+
+
+@put("/fleet/pictures/{ticket:str}", status_code=204, include_in_schema=False, request_max_body_size=_WITH_PICTURES)
+async def deliver_picture(request: AnyRequest, lab: NamedDependency[Lab], ticket: FromPath[str]) -> None:
+    jpeg, awaited = await request.body(), lab.relay.pictures.get(ticket)
+    if awaited is None or awaited.done():
+        raise NotFoundError("Nobody waits for this picture.")
+    awaited.set_result(jpeg)
+
+
+async def _remote(lab: Lab, run_id: str) -> RemoteRun:
+    if remote := lab.relay.runs.get(run_id):
+        return remote
+    if (await lab.runs.get(run_id)).status.final:
+        raise ConflictError(f"Run {run_id} has ended.")
+    raise ServiceUnavailableException(f"This server does not have run {run_id} at the moment.")
+
+
+ROUTES = [greet_worker, get_assignment, deliver_events, deliver_picture]

@@ -1,0 +1,28 @@
+"""`mobiletester worker`."""
+
+import asyncio
+import re
+import signal
+import socket
+
+from mobiletester.cli.remote import server_client
+from mobiletester.cli.session import ExitCode, Session, require_fleet
+
+
+async def join_fleet(session: Session) -> ExitCode:
+    require_fleet()
+    from mobiletester.fleet.worker import open_worker
+
+    settings, loop = session.settings, asyncio.get_running_loop()
+    name = settings.fleet.name or re.sub(r"[^\w-]", "-", socket.gethostname().partition(".")[0], flags=re.ASCII)
+    async with (
+        server_client(session, settings.fleet.server) as server,
+        open_worker(name, settings, session.sources(), session.environ, server) as worker,
+    ):
+        working = asyncio.create_task(worker.run())
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(working.cancel))
+        await asyncio.wait([working])
+        if not working.cancelled():
+            working.result()
+    return ExitCode.OK

@@ -1,0 +1,1 @@
+"""Runs on other machines' devices, as Temporal workflows. It needs the extra `fleet`."""

@@ -1,0 +1,137 @@
+"""The server's side: each run is a workflow, and its events come back through the relay."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from typing import Self
+
+from temporalio import activity
+from temporalio.client import Client, WorkflowFailureError
+from temporalio.common import WorkflowIDConflictPolicy
+from temporalio.service import RPCError
+from temporalio.worker import UnsandboxedWorkflowRunner, Worker
+
+from mobiletester.fleet.roster import Roster
+from mobiletester.fleet.routing import Need, Routing
+from mobiletester.fleet.temporal import connect
+from mobiletester.fleet.workflows import MAX_LOSSES, SERVER_QUEUE, WORKFLOWS, Order, Question, RunWorkflow
+from mobiletester.runs.errors import InterruptedRunError, NotFoundError, WorkerLostError
+from mobiletester.runs.events import RunEnded
+from mobiletester.runs.execution import DeviceList
+from mobiletester.runs.job import Job
+from mobiletester.runs.journal import Journal
+from mobiletester.runs.relay import Relay, RemoteRun
+from mobiletester.settings import FleetSettings, Settings
+
+log = logging.getLogger(__name__)
+
+_RETRY = 1.0
+_SECONDS_TO_FINISH = 5
+
+
+class FleetExecution:
+    durable = True
+
+    def __init__(self, client: Client, settings: FleetSettings, relay: Relay) -> None:
+        self._client, self._settings, self._relay = client, settings, relay
+        self._roster = Roster(client, settings, relay)
+        self._routing = Routing(self._roster, settings.patience)
+        self._starting = asyncio.Lock()
+        self._cancelling: set[asyncio.Task[None]] = set()
+        self._worker = Worker(
+            client,
+            task_queue=SERVER_QUEUE,
+            workflows=WORKFLOWS,
+            activities=[self._note_loss],
+            workflow_runner=UnsandboxedWorkflowRunner(),
+            # A cached workflow's next task would wait ten seconds for a server that has been restarted.
+            max_cached_workflows=0,
+        )
+        self._serving = asyncio.create_task(self._worker.run())
+
+    @classmethod
+    async def open(cls, settings: Settings, relay: Relay) -> Self:
+        return cls(await connect(settings.fleet), settings.fleet, relay)
+
+    async def execute(self, job: Job, journal: Journal) -> RunEnded:
+        with self._relay.expecting(job, journal) as remote, self._routing.offering(Need.of(job), remote):
+            following = asyncio.create_task(self._follow(job, remote))
+            try:
+                return await remote.ending
+            except BaseException:
+                task = asyncio.create_task(self._cancel_once_ended(job, journal))
+                self._cancelling.add(task)
+                task.add_done_callback(self._cancelling.discard)
+                raise
+            finally:
+                following.cancel()
+
+    async def devices(self, app: str | None = None) -> DeviceList:
+        return await self._roster.survey(Question(app=app))
+
+    async def screenshot(self, device: str) -> bytes:
+        for remote in self._relay.runs.values():
+            if remote.attempt and device in (remote.attempt.device, remote.attempt.device.rpartition("@")[0]):
+                if remote.picture is None:
+                    raise NotFoundError(f"The run on {device} has taken no picture yet. Ask again in a moment.")
+                return remote.picture
+        return await self._roster.screenshot(device)
+
+    async def close(self) -> None:
+        await self._routing.close()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_SECONDS_TO_FINISH):
+                await asyncio.gather(*self._cancelling)
+                await self._worker.shutdown()
+        self._serving.cancel()
+
+    async def _follow(self, job: Job, remote: RemoteRun) -> None:
+        """Start the workflow, or find it running after a restart, and end the run if the workflow gives up."""
+        while not remote.ending.done():
+            order = Order(
+                run_id=job.id,
+                queue=Need.of(job).queue,
+                suite=job.suite,
+                heartbeat_timeout=self._settings.heartbeat_timeout,
+                dispatch=remote.dispatch + 1,
+            )
+            try:
+                async with self._starting:  # Runs reach their queue in the order in which they came.
+                    handle = await self._client.start_workflow(
+                        RunWorkflow.run,
+                        order,
+                        id=_workflow_id(job),
+                        task_queue=SERVER_QUEUE,
+                        id_conflict_policy=WorkflowIDConflictPolicy.USE_EXISTING,
+                    )
+                if await handle.result():
+                    why = "Its worker could not hand in the result. Check that the worker's --server is this one."
+                else:
+                    why = f"{MAX_LOSSES} workers were lost during this run. Look at their logs, then run it again."
+            except WorkflowFailureError as error:
+                why = f"Its workflow was ended in Temporal ({error.cause}). Run the case again."
+            except RPCError as error:
+                # Temporal is away, or has lost the workflow. Routing ends a run that waits too long for it.
+                log.warning("Run %s waits for Temporal: %s", job.id, error)
+                await asyncio.sleep(_RETRY)
+                continue
+            if not remote.ending.done():
+                remote.ending.set_exception(WorkerLostError(why))
+
+    async def _cancel_once_ended(self, job: Job, journal: Journal) -> None:
+        """A server that shuts down leaves the journal without an end, and the workflow running.
+
+        Should this not get through, the worker hears of the end when it next delivers.
+        """
+        with suppress(InterruptedRunError, RPCError):
+            await journal.ended()
+            await self._client.get_workflow_handle(_workflow_id(job)).cancel()
+
+    @activity.defn(name="note_loss")
+    async def _note_loss(self, order: Order) -> None:
+        if remote := self._relay.runs.get(order.run_id):
+            remote.lose(order.dispatch)
+
+
+def _workflow_id(job: Job) -> str:
+    return f"mobiletester/run/{job.id}"

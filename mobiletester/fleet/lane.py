@@ -1,0 +1,166 @@
+"""One task queue as a worker serves it: polled only while a device for it is free."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from temporalio import activity
+from temporalio.client import Client
+from temporalio.exceptions import ApplicationError, ApplicationErrorCategory
+from temporalio.worker import (
+    CustomSlotSupplier,
+    FixedSizeSlotSupplier,
+    PollerBehaviorSimpleMaximum,
+    SlotMarkUsedContext,
+    SlotPermit,
+    SlotReleaseContext,
+    SlotReserveContext,
+    Worker,
+    WorkerTuner,
+)
+
+from mobiletester.agent.recordings import Recordings
+from mobiletester.cases.secrets import Secrets
+from mobiletester.fleet.pulse import pulse
+from mobiletester.fleet.uplink import Courier, RunOverError, Uplink
+from mobiletester.fleet.workflows import Offer, Order
+from mobiletester.reports.run import RunStatus
+from mobiletester.runs.errors import FleetError, describe
+from mobiletester.runs.events import RunEnded
+from mobiletester.runs.local import LocalExecution
+from mobiletester.runs.pool import DevicePool
+from mobiletester.runs.relay import Assignment, read_recording, write_recording
+
+log = logging.getLogger(__name__)
+
+_LOOK = 0.05
+_WAIT_FOR_DEVICE = 1.0
+# For a device that is free here, but is slow to answer or is held by another process.
+_WAIT_AT_MOST = 90
+
+
+@dataclass(frozen=True, slots=True)
+class Host:
+    name: str
+    client: Client
+    uplink: Uplink
+    pool: DevicePool
+    local: LocalExecution
+    secrets: Secrets
+
+
+class _NotHereError(Exception):
+    """This worker cannot start the run now, and another may."""
+
+
+class Lane(CustomSlotSupplier):
+    def __init__(self, host: Host, offer: Offer) -> None:
+        self._host, self._offer = host, offer
+        self._devices: Collection[str] = ()
+        self._offered_at = time.monotonic()
+        self._permits: set[SlotPermit] = set()
+        self._runs: list[str] = []
+        self._closing: asyncio.Task[None] | None = None
+        unused = FixedSizeSlotSupplier(1)
+        self.worker = Worker(
+            host.client,
+            task_queue=offer.queue,
+            activities=[self._carry_out],
+            activity_task_poller_behavior=PollerBehaviorSimpleMaximum(1),
+            tuner=WorkerTuner.create_composite(
+                activity_supplier=self, workflow_supplier=unused, local_activity_supplier=unused, nexus_supplier=unused
+            ),
+        )
+
+    def serve(self, offer: Offer, devices: Collection[str]) -> None:
+        self._offer, self._devices, self._offered_at = offer, devices, time.monotonic()
+
+    def close(self) -> None:
+        self._closing = self._closing or asyncio.create_task(self.worker.shutdown())
+
+    @property
+    def seconds_unused(self) -> float:
+        return 0 if self._runs else time.monotonic() - self._offered_at
+
+    async def reserve_slot(self, ctx: SlotReserveContext) -> SlotPermit:
+        while len(self._permits) >= self._held_by(None, *self._runs):  # noqa: ASYNC110 (other threads release them)
+            await asyncio.sleep(_LOOK)
+        self._permits.add(permit := SlotPermit())
+        return permit
+
+    def try_reserve_slot(self, ctx: SlotReserveContext) -> None:
+        """Only a worker that also runs workflows is given tasks without a poll."""
+
+    def mark_slot_used(self, ctx: SlotMarkUsedContext) -> None:
+        """A permit counts from the moment that it is given."""
+
+    def release_slot(self, ctx: SlotReleaseContext) -> None:
+        self._permits.discard(ctx.permit)
+
+    def _held_by(self, *holders: str | None) -> int:
+        return sum(name in self._devices and holder in holders for name, holder in self._host.pool.holders().items())
+
+    @activity.defn(name="carry_out")
+    async def _carry_out(self, order: Order) -> bool:
+        courier = Courier(self._host.uplink, order.run_id, order.dispatch, self._host.name)
+        taken = True
+        self._runs.append(order.run_id)
+        try:
+            async with pulse(self._host.client, order.heartbeat_timeout), asyncio.TaskGroup() as tasks:
+                assignment = await self._host.uplink.assignment(order.run_id)
+                tasks.create_task(courier.run())
+                waiting = tasks.create_task(self._wait_for_device(courier))
+                await self._run(assignment, courier)
+                waiting.cancel()
+        except* RunOverError:
+            pass
+        except* _NotHereError:
+            taken = False
+        except* (TimeoutError, FleetError) as faults:
+            if isinstance(fault := faults.exceptions[0], FleetError) and not courier.attempt:
+                taken, self._devices = False, ()
+            log.info("Let go of run %s. %s", order.run_id, str(fault) or "It was stopped, or Temporal is out of reach.")
+            if taken:
+                raise ApplicationError(
+                    "The worker let go of the run.", category=ApplicationErrorCategory.BENIGN
+                ) from None
+        finally:
+            self._runs.remove(order.run_id)
+        return taken
+
+    async def _wait_for_device(self, courier: Courier) -> None:
+        """A poll cannot be taken back, so it may bring a run after another queue's run has got the device."""
+        for waited in range(1, _WAIT_AT_MOST + 1):
+            await asyncio.sleep(_WAIT_FOR_DEVICE)
+            if courier.attempt:
+                return
+            if not self._held_by(None) or waited == _WAIT_AT_MOST:
+                raise _NotHereError
+
+    async def _run(self, assignment: Assignment, courier: Courier) -> None:
+        case, offer = assignment.job.case, self._offer
+        if not self._devices:
+            raise _NotHereError
+        here = {"platform": offer.platform, "device": case.device and case.device.removesuffix(f"@{self._host.name}")}
+        job = assignment.job.model_copy(update={"case": case.model_copy(update=here)})
+        with TemporaryDirectory(prefix="mobiletester-") as folder:
+            recordings = Recordings(Path(folder))
+            for platform, text in assignment.recordings.items():
+                write_recording(recordings.path(case, platform), text)
+            try:
+                ending = await self._host.local.carry_out(job, courier.report, recordings)
+            except Exception as error:
+                if not courier.attempt:
+                    log.warning("Cannot start run %s. %s", job.id, describe(error))
+                    self._devices = ()  # Until the next offer has had a fresh look at them.
+                    raise _NotHereError from None
+                ending = RunEnded(status=RunStatus.ERROR, reason=describe(error))
+            assert courier.attempt
+            log.info("Run %s on %s: %s", job.id, courier.attempt.device, ending.status)
+            platform = courier.attempt.platform
+            recording = read_recording(recordings.path(case, platform))
+        courier.finish(ending, None if recording == assignment.recordings.get(platform) else recording)

@@ -1,0 +1,85 @@
+"""The server's view of the workers: who they are, what devices they have, and what an idle one shows."""
+
+import asyncio
+from collections import Counter
+from datetime import timedelta
+from secrets import token_hex
+from typing import Any
+
+from temporalio.client import Client, WorkflowFailureError
+from temporalio.service import RPCError
+
+from devices import DeviceError
+from mobiletester.fleet.temporal import unreachable
+from mobiletester.fleet.workflows import SERVER_QUEUE, Portrait, Question, ScreenshotWorkflow, SurveyWorkflow
+from mobiletester.runs.errors import NotFoundError
+from mobiletester.runs.execution import DeviceList, DeviceStatus
+from mobiletester.runs.relay import Relay
+from mobiletester.settings import FleetSettings
+
+_PRESENT = "WorkflowType = 'mobiletester.Presence' AND ExecutionStatus = 'Running'"
+_NOBODY = "No worker is running. Start `mobiletester worker` on each machine that has devices."
+_SECONDS = 25
+_FAULTS = (RPCError, WorkflowFailureError, TimeoutError)
+
+
+def worker_queue(name: str) -> str:
+    """Each start has its own, so that a worker is never taken for the one that it replaces."""
+    return f"mobiletester/worker/{name}/{token_hex(4)}"
+
+
+class Roster:
+    def __init__(self, client: Client, settings: FleetSettings, relay: Relay) -> None:
+        self._client, self._settings, self._relay = client, settings, relay
+        self._homes: list[tuple[DeviceStatus, str]] = []
+
+    async def survey(self, question: Question) -> DeviceList:
+        try:
+            async with asyncio.timeout(_SECONDS):
+                workers = sorted([each.id async for each in self._client.list_workflows(_PRESENT)])
+                if not workers:
+                    return DeviceList(devices=(), problems=(_NOBODY,))
+                answers = await self._client.execute_workflow(SurveyWorkflow.run, args=[workers, question], **_once())
+        except _FAULTS as error:
+            return DeviceList(devices=(), problems=(unreachable(self._settings, error),))
+        heard = {worker: answer for worker, answer in zip(workers, answers, strict=True) if answer}
+        names = Counter(map(_name, heard))
+        problems = [f"{_name(worker)}: {problem}" for worker, answer in heard.items() for problem in answer.problems]
+        problems += [f"The worker {name} does not answer." for name in sorted({*map(_name, workers)} - names.keys())]
+        problems += [f"{n} workers are called {name}. Give each its own --name." for name, n in names.items() if n > 1]
+        self._homes = [(device, worker) for worker, answer in heard.items() for device in answer.devices]
+        return DeviceList(devices=tuple(device for device, _ in self._homes), problems=tuple(problems))
+
+    async def screenshot(self, device: str) -> bytes:
+        if not self._home_of(device):
+            await self.survey(Question())
+        if not (home := self._home_of(device)):
+            raise NotFoundError(f"There is no device {device}. GET /devices lists them.")
+        status, worker = home
+        with self._relay.expecting_picture() as (ticket, picture):
+            try:
+                async with asyncio.timeout(_SECONDS):
+                    arguments = [worker, Portrait(device=status.own_id, ticket=ticket)]
+                    problem = await self._client.execute_workflow(ScreenshotWorkflow.run, args=arguments, **_once())
+            except _FAULTS:
+                self._homes = []
+                problem = f"The worker {status.worker} does not answer. Check that it runs."
+            if not picture.done():
+                raise DeviceError(problem)
+            return picture.result()
+
+    def _home_of(self, device: str) -> tuple[DeviceStatus, str] | None:
+        return next((home for home in self._homes if device in (home[0].id, home[0].own_id)), None)
+
+
+def _name(worker: str) -> str:
+    return worker.split("/")[2]
+
+
+def _once() -> dict[str, Any]:
+    """The options of a workflow that nobody waits for after a restart."""
+    return {
+        "id": f"mobiletester/question/{token_hex(8)}",
+        "task_queue": SERVER_QUEUE,
+        "execution_timeout": timedelta(seconds=_SECONDS),
+    }

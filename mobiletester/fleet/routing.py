@@ -1,0 +1,92 @@
+"""Runs that need the same kind of device share a task queue, and the workers that have such a device poll it."""
+
+import asyncio
+import hashlib
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Self
+
+from devices import Platform
+from mobiletester.fleet.roster import Roster
+from mobiletester.fleet.workflows import Offer, Question
+from mobiletester.runs.choice import Demand, fit, refusal
+from mobiletester.runs.errors import NoDeviceError
+from mobiletester.runs.job import Job
+from mobiletester.runs.relay import RemoteRun
+
+# How soon a new worker or phone gets to hear of the runs that wait.
+_OFFER_EVERY = 2.0
+
+
+@dataclass(frozen=True, slots=True)
+class Need:
+    app: str
+    platform: Platform | None
+    device: str | None
+    android_first: bool
+    """As on one machine, a lone run gets the same platform whatever the load, and a suite spreads over both."""
+
+    @classmethod
+    def of(cls, job: Job) -> Self:
+        case = job.case
+        return cls(case.package_name, case.platform, case.device, not (job.suite or case.platform or case.device))
+
+    @property
+    def queue(self) -> str:
+        platform = "android-first" if self.android_first else self.platform or "any"
+        device = hashlib.sha256(self.device.encode()).hexdigest()[:16] if self.device else "any"
+        return f"mobiletester/runs/{self.app}/{platform}/{device}"
+
+
+class Routing:
+    """It tells the workers which queues there are. Which run goes to which of them is up to Temporal."""
+
+    def __init__(self, roster: Roster, patience: float) -> None:
+        self._roster, self._patience = roster, patience
+        self._runs: dict[Need, set[RemoteRun]] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    @contextmanager
+    def offering(self, need: Need, run: RemoteRun) -> Iterator[None]:
+        """If no worker can serve the run for too long, its ending becomes an error that says why."""
+        if need not in self._runs:
+            self._runs[need] = set()
+            task = asyncio.create_task(self._keep_offering(need))
+            self._tasks.add(task)
+            task.add_done_callback(self._tasks.discard)
+        self._runs[need].add(run)
+        try:
+            yield
+        finally:
+            self._runs[need].discard(run)
+
+    async def close(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    async def _keep_offering(self, need: Need) -> None:
+        runs = self._runs[need]
+        unserved_since: dict[RemoteRun, float] = {}
+        while runs:
+            waiting = [run for run in runs if run.attempt is None]
+            why = await self._offer(need) if waiting else None
+            now = time.monotonic()
+            unserved_since = {run: unserved_since.get(run, now) for run in waiting if why and run.attempt is None}
+            for run, since in unserved_since.items():
+                if now - since >= self._patience and not run.ending.done():
+                    run.ending.set_exception(NoDeviceError(f"No worker can serve this run. {why}"))
+            await asyncio.sleep(min(_OFFER_EVERY, self._patience))
+        del self._runs[need]
+
+    async def _offer(self, need: Need) -> str | None:
+        """Why no worker takes it up, or None if one does."""
+        for platform in (Platform.ANDROID, None) if need.android_first else (need.platform,):
+            offer = Offer(queue=need.queue, platform=platform, device=need.device)
+            listing = await self._roster.survey(Question(app=need.app, offer=offer))
+            demand = Demand("", need.app, platform, need.device)
+            if fit(demand, listing.devices):
+                return None
+        return " ".join(listing.problems) if listing.problems and not listing.devices else refusal(demand, listing)

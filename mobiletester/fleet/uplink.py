@@ -1,0 +1,105 @@
+"""A worker's line to its server."""
+
+import asyncio
+import time
+from importlib.metadata import version
+from typing import Any
+
+import httpx2
+
+from mobiletester.runs.errors import FleetError
+from mobiletester.runs.events import AttemptStarted, Progress, RunEnded
+from mobiletester.runs.relay import Assignment, Delivery
+
+# Long enough for a server to restart.
+_PATIENCE = 60.0
+_RETRY = 0.5
+_GATHER = 0.1
+_KEEP_IN_TOUCH = 5.0
+_BATCH = 40
+
+
+class ServerAwayError(FleetError):
+    """It may be back soon."""
+
+
+class RunOverError(FleetError):
+    """The server wants no more of this run: it has ended, or has gone to another worker."""
+
+
+class Uplink:
+    def __init__(self, client: httpx2.AsyncClient) -> None:
+        self._client = client
+        self._where = str(client.base_url.copy_with(userinfo=b""))
+
+    async def greet(self) -> None:
+        theirs, ours = (await self._send("GET", "fleet", timeout=5)).text, version("mobiletester")
+        if theirs != ours:
+            raise FleetError(f"{self._where} runs {theirs[:20]!r} and this worker {ours}. Install the same on both.")
+
+    async def assignment(self, run_id: str) -> Assignment:
+        return Assignment.model_validate_json((await self._send("GET", f"fleet/runs/{run_id}")).content)
+
+    async def deliver(self, run_id: str, delivery: Delivery) -> None:
+        content, deadline = delivery.model_dump_json(), time.monotonic() + _PATIENCE
+        while True:
+            try:
+                await self._send("POST", f"fleet/runs/{run_id}", content=content)
+                return
+            except ServerAwayError:
+                if time.monotonic() > deadline:
+                    raise
+            await asyncio.sleep(_RETRY)
+
+    async def deliver_picture(self, ticket: str, jpeg: bytes) -> None:
+        await self._send("PUT", f"fleet/pictures/{ticket}", content=jpeg)
+
+    async def _send(self, method: str, path: str, **arguments: Any) -> httpx2.Response:
+        try:
+            response = await self._client.request(method, path, **arguments)
+        except httpx2.TransportError as error:
+            cause = str(error) or type(error).__name__
+            raise ServerAwayError(f"Cannot reach {self._where} ({cause}). Is `mobiletester serve` there?") from None
+        if response.is_success:
+            return response
+        if response.status_code == 401:
+            raise FleetError(f"{self._where} wants its access token. Set MOBILETESTER_TOKEN to it.")
+        kind = ServerAwayError if response.is_server_error else FleetError
+        kind = RunOverError if response.status_code in (404, 409) else kind
+        raise kind(f"{self._where} answered {response.status_code}: {response.text[:500]}")
+
+
+class Courier:
+    """Takes one dispatch's events to the server, in order. The run goes on while the server restarts."""
+
+    def __init__(self, uplink: Uplink, run_id: str, dispatch: int, worker: str) -> None:
+        self.attempt: AttemptStarted | None = None
+        self._uplink, self._run_id, self._dispatch, self._worker = uplink, run_id, dispatch, worker
+        self._events: list[Progress] = []
+        self._offset = 0
+        self._last: tuple[RunEnded, str | None] | None = None
+
+    def report(self, event: Progress) -> None:
+        if isinstance(event, AttemptStarted):
+            here = {"device": f"{event.device}@{self._worker}", "dispatch": self._dispatch}
+            event = self.attempt = event.model_copy(update=here)
+        self._events.append(event)
+
+    def finish(self, ending: RunEnded, recording: str | None) -> None:
+        self._last = ending, recording
+
+    async def run(self) -> None:
+        """Until the ending is delivered. In a quiet step it still calls, to learn whether the run is wanted."""
+        sent_at = time.monotonic()
+        while True:
+            await asyncio.sleep(_GATHER)
+            if self._events or self._last or (self.attempt and time.monotonic() - sent_at > _KEEP_IN_TOUCH):
+                batch, self._events = tuple(self._events[:_BATCH]), self._events[_BATCH:]
+                ending, recording = self._last if self._last and not self._events else (None, None)
+                delivery = Delivery(
+                    dispatch=self._dispatch, offset=self._offset, events=batch, ending=ending, recording=recording
+                )
+                await self._uplink.deliver(self._run_id, delivery)
+                if ending:
+                    return
+                self._offset, sent_at = self._offset + len(batch), time.monotonic()

@@ -1,0 +1,149 @@
+"""A machine's side: it is present in Temporal, tells of its devices, and serves the queues that they fit."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
+from datetime import timedelta
+
+import httpx2
+from temporalio import activity
+from temporalio.client import WorkflowFailureError
+from temporalio.common import WorkflowIDConflictPolicy
+from temporalio.service import RPCError
+from temporalio.worker import Worker
+
+from devices import DeviceError, DeviceSource
+from executors import create_executor
+from mobiletester.cases.secrets import Secrets
+from mobiletester.fleet.lane import Host, Lane
+from mobiletester.fleet.roster import worker_queue
+from mobiletester.fleet.temporal import connect
+from mobiletester.fleet.uplink import ServerAwayError, Uplink
+from mobiletester.fleet.workflows import SERVER_QUEUE, Offer, Portrait, PresenceWorkflow, Question
+from mobiletester.runs.choice import Demand, fit
+from mobiletester.runs.errors import FleetError, NotFoundError
+from mobiletester.runs.execution import DeviceList
+from mobiletester.runs.local import LocalExecution
+from mobiletester.runs.pool import DevicePool
+from mobiletester.settings import Settings
+
+log = logging.getLogger(__name__)
+
+# One phone that hangs must not keep the others from their runs.
+_SURVEY = 2.0
+_CLOSE_LANE_AFTER = 600
+_SECONDS_TO_FINISH = 5
+
+
+class FleetWorker:
+    def __init__(self, host: Host, heartbeat_timeout: float) -> None:
+        self._host, self._timeout = host, heartbeat_timeout
+        self._queue = worker_queue(host.name)
+        self._lanes: dict[str, Lane] = {}
+        self._polling: dict[Worker, asyncio.Task[None]] = {}
+        self._broken: asyncio.Future[None] = asyncio.Future()
+
+    async def run(self) -> None:
+        """Until it is cancelled. The runs that it has then start again elsewhere."""
+        self._poll(
+            Worker(
+                self._host.client,
+                task_queue=self._queue,
+                activities=[self._attend, self._survey, self._photograph],
+                max_heartbeat_throttle_interval=timedelta(seconds=self._timeout / 5),
+            )
+        )
+        presence = asyncio.create_task(self._stay_present())
+        try:
+            await self._broken
+        finally:
+            presence.cancel()
+            leaving = [asyncio.create_task(worker.shutdown()) for worker in self._polling]
+            await asyncio.wait([*leaving, presence], timeout=_SECONDS_TO_FINISH)
+
+    def _poll(self, worker: Worker) -> None:
+        def ended(task: asyncio.Task[None]) -> None:
+            del self._polling[worker]
+            self._lanes.pop(worker.task_queue, None)
+            if not task.cancelled() and task.exception() and not self._broken.done():
+                self._broken.set_exception(FleetError(f"Temporal turned this worker away: {task.exception()}"))
+
+        self._polling[worker] = asyncio.create_task(worker.run())
+        self._polling[worker].add_done_callback(ended)
+
+    async def _stay_present(self) -> None:
+        while True:
+            with suppress(RPCError, WorkflowFailureError):
+                await self._host.client.execute_workflow(
+                    PresenceWorkflow.run,
+                    self._timeout,
+                    id=self._queue,
+                    task_queue=SERVER_QUEUE,
+                    id_conflict_policy=WorkflowIDConflictPolicy.USE_EXISTING,
+                )
+            await asyncio.sleep(1)
+
+    @activity.defn(name="attend")
+    async def _attend(self) -> None:
+        log.info("The worker %s is in the fleet.", self._host.name)
+        with suppress(asyncio.CancelledError):
+            while True:
+                activity.heartbeat()
+                await asyncio.sleep(self._timeout / 10)
+                for lane in self._lanes.values():
+                    if lane.seconds_unused > _CLOSE_LANE_AFTER:
+                        lane.close()
+
+    @activity.defn(name="survey")
+    async def _survey(self, question: Question) -> DeviceList:
+        host = self._host
+        try:
+            _, listing = await asyncio.gather(host.uplink.greet(), host.pool.survey(question.app, _SURVEY))
+        except FleetError as error:
+            listing = DeviceList(devices=(), problems=(str(error),))
+        devices = [
+            one.model_copy(update={"id": f"{one.id}@{host.name}", "worker": host.name}) for one in listing.devices
+        ]
+        if offer := question.offer:
+            self._take_up(offer, [one.own_id for one in fit(Demand("", None, offer.platform, offer.device), devices)])
+        return DeviceList(devices=tuple(devices), problems=listing.problems).redacted(host.secrets)
+
+    def _take_up(self, offer: Offer, devices: list[str]) -> None:
+        if devices and offer.queue not in self._lanes:
+            self._lanes[offer.queue] = Lane(self._host, offer)
+            self._poll(self._lanes[offer.queue].worker)
+        if lane := self._lanes.get(offer.queue):
+            lane.serve(offer, devices)
+
+    @activity.defn(name="photograph")
+    async def _photograph(self, portrait: Portrait) -> str:
+        try:
+            await self._host.uplink.deliver_picture(portrait.ticket, await self._host.local.screenshot(portrait.device))
+        except (DeviceError, NotFoundError, FleetError) as error:
+            return self._host.secrets.redact(str(error))
+        return ""
+
+
+@asynccontextmanager
+async def open_worker(
+    name: str,
+    settings: Settings,
+    sources: Mapping[str, DeviceSource],
+    environ: Mapping[str, str],
+    server: httpx2.AsyncClient,
+) -> AsyncIterator[FleetWorker]:
+    """A server that refuses the worker is an error. One that is not up yet is waited for."""
+    client, uplink, secrets = await connect(settings.fleet), Uplink(server), Secrets.from_environment(environ)
+    try:
+        await uplink.greet()
+    except ServerAwayError as error:
+        log.warning("%s This worker waits for it.", error)
+    settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    executors = {each: create_executor(each, spec, environ) for each, spec in settings.executors.items()}
+    pool = DevicePool(sources, settings)
+    local = LocalExecution(pool, executors, secrets, settings.recordings_dir)
+    try:
+        yield FleetWorker(Host(name, client, uplink, pool, local, secrets), settings.fleet.heartbeat_timeout)
+    finally:
+        await local.close()

@@ -1,0 +1,145 @@
+"""Everything that Temporal sees. Its history gets ids and lists of devices: no step, result, secret or picture."""
+
+import asyncio
+from datetime import timedelta
+
+from temporalio import workflow
+from temporalio.common import Priority, RetryPolicy
+from temporalio.exceptions import ActivityError, is_cancelled_exception
+
+from devices import Platform
+from mobiletester.runs.execution import DeviceList
+from mobiletester.value import Value
+
+SERVER_QUEUE = "mobiletester/server"
+MAX_LOSSES = 3
+"""A case that takes down its worker must not take down the whole lab."""
+
+_ONCE = RetryPolicy(maximum_attempts=1)
+_UNBOUNDED = timedelta(days=3650)
+_TO_PICK_UP, _TO_ANSWER = timedelta(seconds=4), timedelta(seconds=15)
+_AHEAD = 1
+
+
+class Order(Value):
+    run_id: str
+    queue: str
+    suite: str | None
+    heartbeat_timeout: float
+    dispatch: int
+    losses: int = 0
+    has_waited: bool = False
+
+
+class Offer(Value):
+    """Runs that need this wait in that queue."""
+
+    queue: str
+    platform: Platform | None
+    device: str | None
+
+
+class Question(Value):
+    app: str | None = None
+    offer: Offer | None = None
+
+
+class Portrait(Value):
+    device: str
+    ticket: str
+
+
+@workflow.defn(name="mobiletester.Run")
+class RunWorkflow:
+    @workflow.run
+    async def run(self, order: Order) -> bool:
+        """Whether a worker saw it through. A failed test is a result like any other, and is not tried again."""
+        while order.losses < MAX_LOSSES:
+            if workflow.info().is_continue_as_new_suggested():
+                workflow.continue_as_new(order)
+            try:
+                if await self._dispatch(order):
+                    return True
+            except ActivityError as error:
+                if is_cancelled_exception(error):
+                    raise
+                order = order.model_copy(update={"losses": order.losses + 1})
+                if order.losses < MAX_LOSSES:
+                    await workflow.execute_activity("note_loss", order, start_to_close_timeout=_TO_ANSWER)
+            order = order.model_copy(update={"dispatch": order.dispatch + 1, "has_waited": True})
+        return False
+
+    async def _dispatch(self, order: Order) -> bool:
+        """False when the worker hands it back, because another queue's run got the device first."""
+        taken: bool = await workflow.execute_activity(
+            "carry_out",
+            order,
+            task_queue=order.queue,
+            heartbeat_timeout=timedelta(seconds=order.heartbeat_timeout),
+            start_to_close_timeout=_UNBOUNDED,  # The run has its own time limit.
+            retry_policy=_ONCE,
+            priority=Priority(_AHEAD if order.has_waited else None, fairness_key=(order.suite or "")[:64] or None),
+        )
+        return taken
+
+
+@workflow.defn(name="mobiletester.Presence")
+class PresenceWorkflow:
+    """It runs for as long as its worker sends heartbeats, so the running ones are the fleet. Its id is a queue."""
+
+    @workflow.run
+    async def run(self, heartbeat_timeout: float) -> None:
+        timeout = timedelta(seconds=heartbeat_timeout)
+        try:
+            await workflow.execute_activity(
+                "attend",
+                task_queue=workflow.info().workflow_id,
+                schedule_to_start_timeout=timeout,
+                heartbeat_timeout=timeout,
+                start_to_close_timeout=_UNBOUNDED,
+                retry_policy=_ONCE,
+            )
+        except ActivityError:
+            return
+
+
+@workflow.defn(name="mobiletester.Survey")
+class SurveyWorkflow:
+    @workflow.run
+    async def run(self, workers: list[str], question: Question) -> list[DeviceList | None]:
+        """Each worker's devices, or None where it does not answer."""
+        return await asyncio.gather(*(self._ask(worker, question) for worker in workers))
+
+    async def _ask(self, worker: str, question: Question) -> DeviceList | None:
+        try:
+            listing: DeviceList = await workflow.execute_activity(
+                "survey",
+                question,
+                result_type=DeviceList,
+                task_queue=worker,
+                schedule_to_start_timeout=_TO_PICK_UP,
+                start_to_close_timeout=_TO_ANSWER,
+                retry_policy=_ONCE,
+            )
+        except ActivityError:
+            return None
+        return listing
+
+
+@workflow.defn(name="mobiletester.Screenshot")
+class ScreenshotWorkflow:
+    @workflow.run
+    async def run(self, worker: str, portrait: Portrait) -> str:
+        """What went wrong, if anything. The picture itself goes straight to the server."""
+        problem: str = await workflow.execute_activity(
+            "photograph",
+            portrait,
+            task_queue=worker,
+            schedule_to_start_timeout=_TO_PICK_UP,
+            start_to_close_timeout=_TO_ANSWER,
+            retry_policy=_ONCE,
+        )
+        return problem
+
+
+WORKFLOWS = [RunWorkflow, PresenceWorkflow, SurveyWorkflow, ScreenshotWorkflow]

@@ -1,0 +1,102 @@
+"""What a user sees is the same whether the phones hang off the server or off a worker."""
+
+import asyncio
+import json
+from functools import partial
+
+import pytest
+
+from devices.virtual import SHOP_ID
+from tests.api.test_secrets import ANSWERS, APP, MARKER, SECRET, STEPS, files_in, is_masked, leaks, parrot
+from tests.rig.fleet import fleet_of
+from tests.rig.model_server import ModelServer
+from tests.rig.server import FALSE, LOGIN, LONG_WAIT, TRUE, answer, body, phone, reach_step, serving, until
+from tests.runs.test_service import LosesOneTap
+
+
+@pytest.fixture(params=["local", pytest.param("fleet", marks=pytest.mark.slow)])
+def lab_of(request, tmp_path):
+    if request.param == "local":
+        return partial(serving, tmp_path)
+    temporal = request.getfixturevalue("temporal")
+    return lambda phones, **options: fleet_of(tmp_path, temporal.new_fleet(), {"host": phones}, **options)
+
+
+def own_id(device):
+    return device.removesuffix("@host")
+
+
+async def test_run_gives_its_verdict_events_evidence_and_history(lab_of):
+    async with lab_of([phone("ios"), phone()]) as served:
+        client = served.client
+        passed = await client.post("/run-test", json=body(*LOGIN, name="Login"))
+        failed = await served.run(TRUE, FALSE, TRUE, name="Zebra", platform="ios")
+        async with client.sse(f"/runs/{failed['id']}/events") as stream:
+            events = [json.loads(event.data)["type"] async for event in stream]
+        picture = await client.get(f"/runs/{failed['id']}/screenshots/{failed['steps'][1]['screenshots'][0]['number']}")
+        history = (await client.get("/history")).json()["cases"]
+    assert passed.text.count(": PASS — ") == 5 and own_id(passed.headers["x-run-device"]).startswith("virtual-android")
+    assert [step["status"] for step in failed["steps"]] == ["passed", "failed", "skipped"]
+    assert (own_id(failed["device"]), failed["earlierAttempts"]) == ("virtual-ios", [])
+    assert events[:3] == ["run_queued", "attempt_started", "step_started"] and events[-1] == "run_ended"
+    assert (events.count("attempt_started"), events.count("step_ended"), events.count("run_ended")) == (1, 3, 1)
+    assert picture.content.startswith(b"\xff\xd8")
+    assert [(each["title"], each["passRate"]) for each in history] == [("Login", 1), ("Zebra", 0)]
+
+
+async def test_busy_phone_queues_the_next_run_and_a_stop_frees_it(lab_of):
+    device = phone()
+    async with lab_of([device]) as served:
+        client = served.client
+        caller = asyncio.create_task(client.post("/run-test", json=body("Tap Login", LONG_WAIT, "Tap Submit")))
+        first = await served.running()
+        await reach_step(served.lab, first, 2)
+        dropped, kept = [(await client.post("/runs", json=body(step))).json()["id"] for step in ("Tap Login", TRUE)]
+        [listed] = (await client.get(f"/devices?packageName={SHOP_ID}")).json()["devices"]
+        assert (listed["runId"], listed["hasApp"], listed["state"]) == (first, True, "ready")
+        assert (await client.get(f"/devices/{listed['id']}/screenshot")).content.startswith(b"\xff\xd8")
+        assert (await client.get(f"/runs/{kept}")).json()["status"] == "queued"
+        assert (await client.post(f"/runs/{dropped}/stop")).json()["status"] == "stopped"
+        assert answer(await client.post("/stop-test", json={"runId": first})) == (200, "Test stopped")
+        assert answer(await caller) == (200, "Test stopped by user")
+        assert (await served.lab.runs.wait(kept)).status == "passed"
+    assert device.handset.tapped == ["Login"]
+
+
+async def test_retry_is_on_the_same_phone_and_a_time_limit_holds(lab_of):
+    async with lab_of([phone(kind=LosesOneTap)]) as served:
+        run = await served.run("Tap Login", 'Verify "Submit" is visible', retries=2)
+        late = await served.run(LONG_WAIT, timeLimitSeconds=0.5)
+        keyless = await served.run(mode="model")
+    assert (run["status"], run["flaky"], [each["device"] for each in run["earlierAttempts"]]) == (
+        "passed",
+        True,
+        [run["device"]],
+    )
+    assert late["status"] == "failed" and "time limit" in late["reason"]
+    assert keyless["status"] == "error" and "API_KEY" in keyless["reason"] and not keyless["earlierAttempts"]
+
+
+async def test_recording_is_kept_by_the_server_and_a_secret_by_nobody(lab_of, tmp_path):
+    received = []
+    device = phone(apps=[parrot(received)])
+    with ModelServer([{"responseMessage": each} for each in ANSWERS]) as model:
+        async with lab_of([device], config=model.settings(), environ=model.environ | SECRET) as served:
+            await served.client.post("/config", json={"executorInfoId": "QWEN36B", "mode": "model"})
+            first = await served.run(*STEPS, packageName=APP)
+            written_out = [step.replace("${PIN}", MARKER) for step in STEPS]
+            second = await served.run(*written_out, packageName=APP, mode="replay")
+            stopped = await served.start(*STEPS, LONG_WAIT, packageName=APP, mode="replay")
+            await reach_step(served.lab, stopped, 4)
+            await served.client.post("/stop-test")
+
+            async def idle():
+                return (await served.lab.runs.devices()).devices[0].run_id is None
+
+            await until(idle)
+            display = (await served.client.get(f"/devices/{second['device']}/screenshot")).content
+    assert [step["handledBy"] for step in first["steps"] + second["steps"]] == ["model"] * 3 + ["replay"] * 3
+    assert first["usage"]["modelCalls"] == 3 and received == [MARKER] * 3
+    assert len(list((tmp_path / "data" / "recordings").rglob("*.yaml"))) == 1
+    assert is_masked(display, device.handset, "echo")
+    assert leaks(files_in(tmp_path)) == []
