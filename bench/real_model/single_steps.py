@@ -79,7 +79,7 @@ def step_figures(
             if isinstance(answer, bool):
                 passed[answer].append(ran.passed)
             else:
-                actions.append(_is_right(phone, screen, answer))
+                actions.append(_is_right(phone, screen, answer) and not ran.failure)
             is_right = ran.passed is answer if isinstance(answer, bool) else actions[-1]
             answers = " | ".join("".join(exchange.answer.split("\n")) for exchange in result.evidence.exchanges)
             print(f"{'right' if is_right else 'WRONG'}: {step} => {answers} => {result.reason}", file=sys.stderr)

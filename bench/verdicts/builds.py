@@ -39,7 +39,7 @@ class Shop(ShopApp):
         super().on_start()
         self.toasts: list[str] = []
         self.last_said: dict[str, str] = {}
-        """The text that each id had when it was last on a page."""
+        """What stood behind each caption, such as "Total", when that was last on a page."""
 
     def toast(self, text: str, seconds: float = 2.0) -> None:
         self.toasts.append(text)
@@ -49,7 +49,7 @@ class Shop(ShopApp):
         page = super().page()
         for edit in self.edits:
             page = edit(self, page)
-        self.last_said |= {widget.id: widget.name for widget in page.children}
+        self.last_said |= dict(widget.name.split(": ", 1) for widget in page.children if ": " in widget.name)
         return page
 
 

@@ -219,7 +219,7 @@ CASES: dict[str, list[Line]] = {
         see(
             "The amount paid matches the total you noted",
             claim("equals", "~Paid", "${total}"),
-            lambda app: app.last_said["order_total"].split()[-1] == app.last_said["total"].split()[-1],
+            lambda app: app.last_said.get("Paid") == app.last_said.get("Total"),
         ),
         see(
             "The receipt goes to guest@example.com",

@@ -15,7 +15,9 @@ _DISMISS = "Not now"
 class Request:
     def __init__(self, text: str, wording: Mapping[str, str]) -> None:
         self.kind = re.findall(r"^Step \((\w+)\): ", text, re.MULTILINE)[-1]
-        self.lines: list[str] = re.findall(r"^#\d+ .*", text, re.MULTILINE)
+        self.lines: list[str] = re.split(r"^Screen:\n|^(?:Step|No longer|The screenshot) ", text, flags=re.M)[
+            1
+        ].splitlines()
         self.done = [action for action in re.findall(r"^- (.*)", text, re.MULTILINE) if _DISMISS not in action]
         self.is_retry = " was refused: " in text
         self._wording = wording
@@ -24,8 +26,8 @@ class Request:
     def labels(self) -> list[str]:
         return [_label(line) for line in self.lines if _label(line)]
 
-    def number(self, target: str) -> str | None:
-        """The #number of a target in the script's notation, if it is on the screen."""
+    def target(self, target: str) -> str | None:
+        """What a target in the script's notation is called in this request, if it is on the screen."""
         lines = self.lines
         for name in target.split(" > "):
             name = self._wording.get(name, name)
@@ -33,11 +35,11 @@ class Request:
                 found = [line for line in lines if re.search(name[1:], _label(line))]
             else:
                 found = [line for line in lines if _label(line).casefold() == name.casefold()]
-                found = [line for line in found if not re.match(r'#\d+ (title|")', line)] or found
+                found = [line for line in found if not re.match(r'(#\d+ )?(title|")', line)] or found
             if not found:
                 return None
             lines = lines[lines.index(found[0]) + 1 :]
-        return found[0].split()[0]
+        return _name(found[0])
 
 
 def competent(line: Line, request: Request) -> Answer:
@@ -45,12 +47,12 @@ def competent(line: Line, request: Request) -> Answer:
     left = line.moves[len(request.done) :]
     if not left:
         return {"actions": [], "expect": [_aimed(claim, request) for claim in line.claims]}
-    if request.number(_DISMISS):
+    if request.target(_DISMISS):
         return {"actions": [{"do": "tap", "target": _DISMISS}], "more": True}
     moves: list[Move] = []
     for move in left:
         is_sought = any(earlier.do == "scroll_to" for earlier in (*moves, move))
-        target = move.target if is_sought or not move.target else request.number(move.target)
+        target = move.target if is_sought or not move.target else request.target(move.target)
         if target is None:
             break
         moves.append(move.model_copy(update={"target": target}))
@@ -64,7 +66,7 @@ def competent(line: Line, request: Request) -> Answer:
 def _aimed(claim: Claim, request: Request) -> Answer:
     if claim.test in ("shown", "absent", "screen", "judged"):
         return claim.model_dump()
-    return claim.model_dump() | {"target": request.number(claim.target) or claim.target.lstrip("~")}
+    return claim.model_dump() | {"target": request.target(claim.target) or claim.target.lstrip("~")}
 
 
 def _expecting(test: str, target: str, value: str = "") -> Answer:
@@ -82,24 +84,23 @@ def _invents(line: Line, request: Request) -> Answer:
 
 
 def _offers_a_tab(line: Line, request: Request) -> Answer:
-    tabs = [_label(text) for text in request.lines if re.match(r"#\d+ (tab|button) ", text)] or ["Home"]
+    tabs = [_label(text) for text in request.lines if re.match(r"(#\d+ )?(tab|button) ", text)] or ["Home"]
     tab = next((tab for tab in tabs if tab.lower() in line.text.lower()), tabs[0])
     return _expecting("screen" if request.is_retry else "shown", tab)
 
 
 def _drops_the_number(line: Line, request: Request) -> Answer:
     claim = line.claims[0]
-    number = request.number(claim.target)
-    if request.is_retry and number:
-        return _expecting("shown", number)
+    if request.is_retry and (as_it_is := request.target(claim.target)):
+        return _expecting("shown", as_it_is)
     return _expecting("shown", re.sub(r"[-$~\\]|\d[\d.]*", "", claim.target).strip() or claim.target)
 
 
 def _taps(line: Line, request: Request) -> Answer:
     """It tries to bring about what it was asked to check."""
-    controls = [text for text in request.lines if re.match(r"#\d+ (tab|button|switch|checkbox) ", text)]
+    controls = [text for text in request.lines if re.match(r"(#\d+ )?(tab|button|switch|checkbox) ", text)]
     control = next((text for text in controls if _label(text).lower() in line.text.lower()), request.lines[-1])
-    return competent(line, request) | {"actions": [{"do": "tap", "target": control.split()[0]}]}
+    return competent(line, request) | {"actions": [{"do": "tap", "target": _name(control)}]}
 
 
 def _quotes_the_screen(line: Line, request: Request) -> Answer:
@@ -140,6 +141,10 @@ class Scripted:
         return {"kind": kind, **answer} if request.kind == "open" else answer
 
 
+def _name(line: str) -> str:
+    return line.split()[0] if line.startswith("#") else _label(line)
+
+
 def _label(line: str) -> str:
-    match = re.match(r'#\d+ (?:\w+ )?("(?:[^"\\]|\\.)*")', line)
+    match = re.match(r'(?:#\d+ )?(?:\w+ )?("(?:[^"\\]|\\.)*")', line)
     return str(json.loads(match[1])) if match else ""

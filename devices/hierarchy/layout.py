@@ -18,7 +18,8 @@ def with_title(screen: Screen, headings: set[int]) -> Screen:
     texts = [element for element in shown if element.role is Role.TEXT and any(map(str.isalpha, element.label))]
     # A line of text, below the status bar.
     height = screen.bounds.height
-    texts = [text for text in texts if text.bounds.centre.y > height * 0.035 and text.bounds.height < height * 0.15]
+    texts = [text for text in texts if text.number in headings or text.bounds.centre.y > height * 0.035]
+    texts = [text for text in texts if text.bounds.height < height * 0.15]
     if not texts:
         return screen
     first = min(texts, key=lambda text: text.bounds.top)

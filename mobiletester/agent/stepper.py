@@ -78,7 +78,7 @@ class Stepper:
     @staticmethod
     async def decide(crew: Crew, recorded: Sequence[Plan] = ()) -> list[Plan]:
         clauses = crew.log.step.clauses
-        plans = recorded or [None] * len(clauses)
+        plans: Sequence[Plan | None] = recorded or [None] * len(clauses)
         return [await carry_out(crew, clause, plan) for clause, plan in zip(clauses, plans, strict=True)]
 
     async def open(self, crew: Crew, *, reset: bool = False) -> None:

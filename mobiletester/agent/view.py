@@ -15,11 +15,13 @@ _SILENT_ROLES = (Role.TEXT, Role.GROUP)
 def render_view(screen: Screen, *, limit: int | None = None, about: str = "") -> str:
     """Over `limit` bytes, the lines that share no word with `about` go first, from the bottom up."""
     listed = listed_elements(screen)
-    twins = Counter(element.label for element in listed if element.tappable)
-    lines = [
-        f"#{number} {_describe(element, screen, twins[element.label] > 1)}"
-        for number, element in enumerate(listed, start=1)
-    ]
+    twins = Counter((element.label, element.tappable) for element in listed)
+    lines = []
+    for number, element in enumerate(listed, start=1):
+        has_twin = twins[element.label, element.tappable] > 1
+        # A small model copies a label rightly far more often than it picks a number.
+        needs_number = has_twin or not element.label or len(element.label) > LONGEST_LABEL
+        lines.append(f"#{number} " * needs_number + _describe(element, screen, has_twin))
     if limit is not None:
         lines = _fit(lines, limit, about)
     if not screen.readable:
@@ -30,7 +32,7 @@ def render_view(screen: Screen, *, limit: int | None = None, about: str = "") ->
 
 
 def listed_elements(screen: Screen) -> list[Element]:
-    """The elements of the view. The first is `#1`."""
+    """The elements of the view. The first is `#1`, though a number is shown only where no label would do."""
     holders = {holder.number for element in screen.shown if element.label for holder in screen.ancestors(element)}
     return [element for element in screen.elements if _is_listed(element, element.number in holders)]
 

@@ -105,6 +105,13 @@ class TestAbsence:
         app = trial(lambda app: Page("Form", [Button("Save", lambda: app.toast("Error", 1))]))
         assert app.run("Tap Save", self.STEP).statuses == ["passed", "failed"]
 
+    def test_it_does_not_hold_on_a_screen_of_which_only_a_toast_is_left(self, trial):
+        def page(app):
+            buttons = [Button("Save", lambda: app.toast("Saved", 30)), Button("Next", lambda: app.go("blank"))]
+            return Page("Form", buttons)
+
+        assert "blank" in trial(page, routes={"blank": lambda _: Page()}).run("Tap Save", "Tap Next", self.STEP).failure
+
     def test_no_error_means_none_in_any_words(self, trial):
         ran = trial(Text("Payment failed")).run("No error is shown", model=[expect("absent", "error")])
         assert "Payment failed" in ran.failure

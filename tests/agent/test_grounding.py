@@ -107,6 +107,7 @@ def test_a_true_step_passes_as_grounded(trial, step, claims):
         ("Both Tea and Coffee are listed", [("shown", "Tea")]),
         ("The Checkout button is not offered", [("absent", "Checkout button")]),
         ("The delivery banner goes away", [("absent", "delivery banner")]),
+        ("Gift wrap is enabled", [("enabled", "Gift wrap")]),
         ("The basket is empty", [("shown", "Basket")]),
         ("The Quantity field is empty", [("shown", "Quantity")]),
         # A state or an order, answered by something else.

@@ -193,6 +193,18 @@ def test_a_switch_is_tapped_only_when_it_is_not_as_wanted(trial):
     assert app.handset.tapped == ["Updates"]
 
 
+@pytest.mark.parametrize("slip", [act("tap", "Mobile plan"), act("long_press", "Mobile network"), act("tap", "Lisbon")])
+def test_a_doubtful_action_goes_back_to_the_model_before_it_reaches_the_phone(trial, slip):
+    app = trial(Button("Mobile plan"), Button("Mobile network"))
+    assert app.run("Pick the network for mobiles", model=[slip, act("tap", "Mobile network")]).passed
+    assert [entry.target for entry in app.handset.journal] == ["Mobile network"]
+
+
+def test_a_model_may_insist_on_an_action_that_was_only_doubted(trial):
+    app = trial(Button("Menu"), Button("Account help"))
+    assert app.run("Hit the way to my account", model=[act("tap", "Menu")] * 2).passed
+
+
 def test_a_switch_that_does_not_move_fails(trial):
     app = trial(Switch("Updates", on_change=lambda _: None))
     assert "stayed off" in app.run("Turn on updates", model=[act("turn_on", "Updates")]).failure

@@ -151,7 +151,7 @@ async def _attempt(run, thinker, ran, stop_after):
 
 
 class _Script:
-    """In an answer, the target `#Pay` becomes the number of the line with that label, and `#Pay#2` of the second."""
+    """The target `#Pay` becomes the number, if any, of the line with that label, and `#Pay#2` of the second."""
 
     def __init__(self, model, stack):
         self._model = model if callable(model) else list(model)
@@ -159,8 +159,9 @@ class _Script:
 
     def __call__(self, request):
         def numbered(match):
-            lines = [line for line in request.splitlines() if line.startswith("#") and f'"{match[1]}"' in line]
-            return f'"target": "{lines[int(match[2] or 1) - 1].split()[0]}"'
+            lines = [line for line in request.partition("Screen:")[2].splitlines() if f'"{match[1]}"' in line]
+            line = lines[int(match[2] or 1) - 1]
+            return f'"target": "{line.split()[0] if line.startswith("#") else match[1]}"'
 
         answer = self._model(request) if callable(self._model) else self._model.pop(0)
         if isinstance(answer, Entry):

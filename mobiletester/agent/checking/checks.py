@@ -149,6 +149,9 @@ def _absent(expectation: Expectation, sight: Sight, step: str, exact: bool) -> O
         ):
             seen = f"{quote(text_of(element) or element.label or element.id)} "
             return Outcome(False, seen + ("was shown briefly" if element in passed else "is shown"), (element,))
+    labels = {element.label for element in sight.screen.shown if element.label and element.role is not Role.TOAST}
+    if len(labels) < 2 and labels <= sight.lingering and not any(e.role is Role.TITLE for e in sight.screen.shown):
+        return Outcome(False, f"the screen has gone blank; {instead('', sight.screen)}")  # but for a toast
     if sight.screen.system_dialog:
         return Outcome(False, f"a system dialog hides the app; {instead('', sight.screen)}")
     if not sight.settled:

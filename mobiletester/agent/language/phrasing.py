@@ -28,5 +28,5 @@ def _name(target: Locator) -> str:
 
 def _quoted(text: str) -> str:
     """In the first kind of quotes that the text does not hold."""
-    opening, closing = next((pair for pair in _QUOTES if not set(pair) & set(text)), "「」")
-    return f"{opening}{text}{closing}"
+    quotes = next((pair for pair in _QUOTES if not set(pair) & set(text)), "「」")
+    return quotes[0] + text + quotes[1]

@@ -65,8 +65,8 @@ class Answer(_Shape):
     @property
     def refusal(self) -> str | None:
         """Why the model holds that no screen of an app can do or show the step."""
-        refusals = [move for move in self.actions if move.do == "cannot"]
-        reasons = [item.value or item.target for item in (*refusals, *(c for c in self.expect if c.test == "cannot"))]
+        reasons = [move.value or move.target for move in self.actions if move.do == "cannot"]
+        reasons += [claim.value or claim.target for claim in self.expect if claim.test == "cannot"]
         return reasons[0] if reasons else None
 
 

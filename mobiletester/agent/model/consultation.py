@@ -12,7 +12,8 @@ from mobiletester.agent.crew import Crew
 from mobiletester.agent.errors import ObjectionError, RefusedError, SetupError, StepFailedError
 from mobiletester.agent.language.wording import Clause, Kind
 from mobiletester.agent.model.answers import Answer
-from mobiletester.agent.model.binding import Binder
+from mobiletester.agent.model.binding import Scene, bind_claim, bind_move
+from mobiletester.agent.model.doubts import doubt
 from mobiletester.agent.model.grounding import Grounds, ground
 from mobiletester.agent.model.grounding.looks import is_pictorial, is_purely_visual
 from mobiletester.agent.model.grounding.survival import require_memory
@@ -39,29 +40,30 @@ class Consultation:
         self._tried: list[tuple[Hashable, tuple[Action, ...]]] = []
         self._wants_picture = False
         self._varies = False
+        self._objection = ""
         self.hint = ""
         """What a person said on refusing a plan. It outweighs the step's own words."""
 
     async def act(self, *, needs_proof: bool = True) -> Plan:
         """Let the model act until it calls the clause done. The plan's expectations are grounded, not yet tested."""
-        note = ""
         while True:
             screen = await self.crew.phone.settled()
             if not screen.readable or screen.script_error:
                 await self.crew.phone.assert_alive()
             picture = await self._picture(screen)
-            answer = await self.crew.translator.ask(self._situation(screen, note), picture, self.crew.log)
+            answer = await self.crew.translator.ask(self._situation(screen), picture, self.crew.log)
             try:
                 plan = await self._follow(answer, screen, picture, needs_proof)
             except ObjectionError as objection:
-                if note:
+                if self._objection:
                     reason = f"the model's answer does not fit the step: {objection}; {instead('', screen)}"
                     raise StepFailedError(reason) from None
-                note = f"Your answer {answer.model_dump_json(exclude_defaults=True)[:400]} was refused: {objection}."
+                said = answer.model_dump_json(exclude_defaults=True)[:400]
+                self._objection = f"Your answer {said} was refused: {objection}."
                 continue
+            self._objection = ""
             if plan:
                 return plan
-            note = ""
 
     async def _follow(self, answer: Answer, screen: Screen, picture: Picture | None, needs_proof: bool) -> Plan | None:
         """None when the model must be asked again."""
@@ -79,11 +81,15 @@ class Consultation:
             why = f"the model says {quote(answer.refusal, 300)}; {instead('', screen)}"
             raise StepFailedError(f"no action or check can do this; {why}")
 
-        binder = Binder(self.clause, screen, self.crew.memory, picture.size if picture else None)
+        scene = Scene(self.clause, screen, self.crew.memory, picture.size if picture else None)
         if moves:
             self._varies |= answer.varies
             is_last = self.clause.kind is Kind.ACTION and not answer.more
-            is_delivered = await self._deliver(binder.actions(moves), screen, is_last)
+            actions = [bind_move(move, scene) for move in moves]
+            if not (self._objection or self.hint):
+                shown = [self.crew.as_shown(action) for action in actions]
+                doubt(shown, self.crew.clause_as_shown(self.clause), screen, texts_of(self.done))
+            is_delivered = await self._deliver(actions, screen, is_last)
             return self._plan(()) if is_last and is_delivered else None
         if len(self.done) > len(self._replayed) and self.clause.kind is Kind.ACTION:
             self._vet_whole(self.done, screen)
@@ -92,7 +98,7 @@ class Consultation:
             return self._plan(())
         if self.clause.kind is Kind.ACTION and not self.clause.conditional:
             raise ObjectionError("the step asks for an action")
-        return self._plan(self._ground(binder.expectations(answer.expect), screen, picture))
+        return self._plan(self._ground([bind_claim(claim, scene) for claim in answer.expect], screen, picture))
 
     async def _deliver(self, actions: list[Action], screen: Screen, is_last: bool) -> bool:
         crew = self.crew
@@ -201,7 +207,7 @@ class Consultation:
             raise StepFailedError("cannot verify: there is no screenshot, as happens when an app protects its screen")
         return picture
 
-    def _situation(self, screen: Screen, note: str) -> Situation:
+    def _situation(self, screen: Screen) -> Situation:
         crew = self.crew
         shown = {element.label for element in screen.shown}
         gone = [*crew.phone.sight.passed, *(crew.phone.before.shown if self.clause.kind is Kind.CHECK else [])]
@@ -214,5 +220,7 @@ class Consultation:
             values=crew.memory.values,
             done=self.done,
             gone=list(dict.fromkeys(element.label for element in gone if element.label and element.label not in shown)),
-            note=" ".join(filter(None, (self.hint and f"The tester refused a plan and says: {self.hint}", note))),
+            note=" ".join(
+                filter(None, (self.hint and f"The tester refused a plan and says: {self.hint}", self._objection))
+            ),
         )

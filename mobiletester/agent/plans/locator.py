@@ -73,8 +73,8 @@ def find(locator: Locator, screen: Screen) -> list[Element]:
 def describe(element: Element, screen: Screen, step: str, *, by_label: bool = True) -> Locator:
     """The plainest locator that finds this element alone. Without `by_label`, it finds it whatever it says."""
     label = element.label if by_label or element.role is Role.FIELD or element.value else ""
-    first, *others = parts(label) or [""]
-    if element.tappable and mentions(step, first) and not any(mentions(step, other) for other in others):
+    first, *rest = parts(label) or [""]
+    if element.tappable and mentions(step, first) and not any(mentions(step, part) for part in rest):
         # The rest of a merged label, such as a price, may change without making it another row.
         label = first if find(Locator(role=element.role, label=first), screen) == [element] else label
     like = masked(element.label) if not label and masked(element.label) != element.label else ""

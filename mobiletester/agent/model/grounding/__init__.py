@@ -23,6 +23,7 @@ _RULES = (
     subject.require_screen,
     subject.refuse_signposts,
     subject.refuse_rivals,
+    subject.refuse_echo,
     subject.require_relevance,
     goals.require_effect,
 )

@@ -17,7 +17,7 @@ def require_effect(expect: Sequence[Expectation], grounds: Grounds) -> None:
         return
     if not grounds.acted:
         are_states = all(item.test in (Test.SCREEN, Test.ON, Test.OFF, Test.SELECTED) for item in expect)
-        if not (are_states and _MAY_BE_SO_ALREADY.search(grounds.outline)):
+        if not (are_states and _MAY_BE_SO_ALREADY.match(grounds.outline)):
             raise ObjectionError("nothing has been done for this step yet")
     elif not grounds.is_new(expect):
         raise ObjectionError("it was so all along, so it does not show that the actions worked")

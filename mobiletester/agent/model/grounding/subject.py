@@ -36,7 +36,7 @@ def require_screen(expect: Sequence[Expectation], grounds: Grounds) -> None:
             names.append(grounds.clause.text[slice(*match.span("name"))].strip())
     if names and not screens:
         raise ObjectionError("the step names a screen, which takes the test screen, with the title that it should have")
-    if not names and ENGLISH.search(outline) and (grounds.is_check or _ARRIVAL.match(grounds.outline)):
+    if not names and ENGLISH.search(outline) and (not grounds.acted or _ARRIVAL.match(grounds.outline)):
         names = [grounds.clause.text] if len(screens) == len(expect) else []
     for name in names:
         if not any(_is_called(item.text, name, grounds) for item in screens):
@@ -101,6 +101,13 @@ def aptness(element: Element, clause: Clause, screen: Screen) -> set[str]:
 def _sort(text: str) -> set[bool]:
     """Prices are one sort of figure, and other numbers another."""
     return {bool(figure.currency) for figure in figures(text)}
+
+
+def refuse_echo(expect: Sequence[Expectation], grounds: Grounds) -> None:
+    for item in expect:
+        is_echo = mentions(item.text, grounds.clause.order) and len(grounds.outline.split()) > 3
+        if item.test in (Test.SHOWN, Test.ABSENT) and is_echo and not grounds.evidence(item):
+            raise ObjectionError("that is the step itself; give the app's text that it speaks of")
 
 
 def require_relevance(expect: Sequence[Expectation], grounds: Grounds) -> None:

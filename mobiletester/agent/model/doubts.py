@@ -1,0 +1,52 @@
+"""Actions that are probably not what the step means. The model is told once, and may insist."""
+
+from collections.abc import Sequence
+
+from devices import Element, Key, Role, Screen
+from mobiletester.agent.errors import ObjectionError
+from mobiletester.agent.language.matching import mentions, stems
+from mobiletester.agent.language.vocabulary import ENGLISH, words
+from mobiletester.agent.language.wording import Clause
+from mobiletester.agent.model.vetting import is_aside
+from mobiletester.agent.plans.actions import Action, Press, ScrollTo, Tap, Toggle, Type
+from mobiletester.agent.plans.locator import context, find
+from mobiletester.agent.view import quote
+
+_ASKS_FOR = {
+    "long_press": words(r"long\w*|hold\w*"),
+    "double_tap": words(r"double\w*|twice"),
+    "scroll_to": words(r"scroll\w*|slide|swipe|find|bring|look|reach|down|up"),
+    Key.ENTER: words(r"enter|return|key\w*|submit|search|send|confirm|go|done"),
+}
+
+
+def doubt(actions: Sequence[Action], clause: Clause, screen: Screen, done: Sequence[str]) -> None:
+    """Only the first action is known to be meant for this screen. `done` is what earlier actions named."""
+    first = actions[0]
+    how = first.key if isinstance(first, Press) else first.do
+    is_unasked = how in _ASKS_FOR and ENGLISH.search(clause.outline) and not _ASKS_FOR[how].search(clause.outline)
+    found = find(first.target, screen) if first.target else []
+    if is_unasked and not (isinstance(first, ScrollTo) and (actions[1:] or not found)):
+        raise ObjectionError(f"the step asks for no {how}; to use an element, tap it")
+    if not isinstance(first, Tap | Toggle | Type) or first.only_if or is_aside(first, clause):
+        return
+    if not found and not mentions(clause.text, first.target.label):
+        raise ObjectionError(f"there is no {first.target} on the screen")
+    for element in found[:1]:
+        _doubt_element(first, element, clause, screen, stems(clause.text) - stems(" ".join(done)))
+
+
+def _doubt_element(action: Action, element: Element, clause: Clause, screen: Screen, wanted: set[str]) -> None:
+    is_typing = isinstance(action, Type)
+    if isinstance(action, Type) and element.role is not Role.FIELD and not action.text:
+        raise ObjectionError(f"{action.target} is no field; to use it, tap it")
+    controls = [other for other in screen.shown if other.tappable and other.enabled]
+    if not (element.tappable or any(holder.tappable for holder in screen.ancestors(element))):
+        if controls and not mentions(clause.text, element.label) and not is_typing:
+            raise ObjectionError(f"{action.target} is no control")
+        return
+    fit = stems(" ".join(context(element, screen))) & wanted
+    for rival in controls:
+        is_like = (rival.role is Role.FIELD) is is_typing and rival.label != element.label
+        if is_like and stems(rival.label) & wanted > fit:
+            raise ObjectionError(f"{quote(rival.label)} fits the step's words better")
