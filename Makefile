@@ -3,10 +3,12 @@ BIN := .venv/bin
 APPIUM := tests/rig/appium
 EXAMPLE := examples/sprout
 OUTSIDE := tests/rig/browser/outside
+BUNDLE := mobiletester/dashboard/index.html
 
-.PHONY: example install demo test lint quick
+.PHONY: client example install demo test lint quick
 
 install: .venv/installed
+	@command -v npm >/dev/null && $(MAKE) --silent $(BUNDLE) || echo "No dashboard: it needs npm and Node 20.19 or later."
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
@@ -16,22 +18,31 @@ install: .venv/installed
 demo: install
 	$(BIN)/mobiletester demo
 
-lint: install
+lint: install web/node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	cd web && npm run --silent check
 
-$(patsubst %,%/node_modules/.installed,$(APPIUM) $(EXAMPLE) $(OUTSIDE)): %/node_modules/.installed: %/package-lock.json
+$(patsubst %,%/node_modules/.installed,web $(APPIUM) $(EXAMPLE) $(OUTSIDE)): %/node_modules/.installed: %/package-lock.json
 	cd $* && npm ci --include=dev --no-audit --no-fund
 	touch $@
+
+$(BUNDLE): web/node_modules/.installed web/index.html web/vite.config.ts $(shell find web/src mobiletester/samples)
+	cd web && npm run --silent build -- --logLevel warn
+
+# The committed OpenAPI schema, and the dashboard's client that is generated from it.
+client: .venv/installed web/node_modules/.installed
+	$(BIN)/python -c 'import json, mobiletester.api.app as api; print(json.dumps(api.openapi(), indent=2))' > web/openapi.json
+	cd web && npm run --silent generate
 
 example: $(EXAMPLE)/dist/index.html
 
 $(EXAMPLE)/dist/index.html: $(EXAMPLE)/node_modules/.installed $(EXAMPLE)/app.json $(EXAMPLE)/index.ts $(shell find $(EXAMPLE)/src)
 	cd $(EXAMPLE) && CI=1 EXPO_OFFLINE=1 EXPO_NO_TELEMETRY=1 npm run build:web
 
-test: lint example $(OUTSIDE)/node_modules/.installed $(APPIUM)/node_modules/.installed
+test: lint $(BUNDLE) example $(OUTSIDE)/node_modules/.installed $(APPIUM)/node_modules/.installed
 	$(BIN)/pytest --numprocesses 4
 
 # The tests that start no other program.

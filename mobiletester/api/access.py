@@ -29,15 +29,29 @@ _PAGE = """<!doctype html>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark">
 <title>Sign in to mobiletester</title>
-<main style="font: 16px/1.5 system-ui, sans-serif; max-width: 22rem; margin: 20vh auto; padding: 1rem">
+<link rel="icon" href="data:,">
+<style>
+  body {{ margin: 0; background: light-dark(#f6f6f8, #101114); font: 14px/1.5 system-ui, sans-serif }}
+  main {{ max-width: 20rem; margin: 22vh auto 0; padding: 1rem }}
+  h1 {{ margin: 0 0 1rem; font-size: 1.25rem }}
+  form {{ display: grid; gap: .6rem }}
+  input, button {{ padding: .5rem .7rem; border: 1px solid #8886; border-radius: 7px; font: inherit }}
+  button {{ border: 0; background: #3f51d6; color: #fff; font-weight: 600; cursor: pointer }}
+  p {{ margin: 0; color: light-dark(#5e616e, #9da1ae) }}
+</style>
+<main>
   <h1>mobiletester</h1>
-  <form method="post" action="/sign-in" style="display: grid; gap: .6rem">
+  <form method="post" action="/sign-in">
     <label for="token">Access token</label>
-    <input id="token" name="token" type="password" required autofocus style="font: inherit; padding: .4rem">
-    <button style="font: inherit; padding: .4rem">Sign in</button>
+    <input id="token" name="token" type="password" required autofocus>
+    <button>Sign in</button>
     <p role="status">{note}</p>
   </form>
 </main>
+<script>
+  // The redirect keeps this part of the address, so a shared link still leads to its page.
+  document.forms[0].action += location.hash
+</script>
 </html>
 """
 _HINT = "It is the MOBILETESTER_TOKEN that the server was started with."

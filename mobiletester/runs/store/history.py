@@ -1,5 +1,6 @@
 """Runs in bulk: lists, figures for each case, and retention. Nothing here reads a run's events."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -17,6 +18,7 @@ from mobiletester.value import Value
 
 # Runs are deleted a few at a time, so that those in flight are not kept from saving.
 _PRUNE_BATCH = 50
+_RECENT = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +59,8 @@ class CaseFigures(Figures):
     package_name: str
     title: str
     days: tuple[DayFigures, ...]
+    recent: tuple[RunStatus, ...]
+    """How its last ten runs ended, oldest first."""
 
 
 class CaseHistory(Value):
@@ -80,6 +84,8 @@ class History:
     async def figures(self, wanted: RunFilter, days: int) -> CaseHistory:
         """For each case, over these last days and for each of them (in UTC). Stopped runs are left out."""
         group = (runs.c.package_name, runs.c.title, runs.c.day)
+        since = now().date() - timedelta(days)
+        counted = (~UNFINISHED, runs.c.status != RunStatus.STOPPED.value, runs.c.day > since, *_conditions(wanted))
         query = (
             select(
                 *group,
@@ -91,15 +97,15 @@ class History:
                 func.coalesce(func.sum(runs.c.seconds), 0).label("seconds"),
                 func.sum(runs.c.cost_usd).label("cost"),
             )
-            .where(~UNFINISHED, runs.c.status != RunStatus.STOPPED.value, *_conditions(wanted))
-            .where(runs.c.day > now().date() - timedelta(days))
+            .where(*counted)
             .group_by(*group)
             .order_by(*group)
         )
 
         def work(connection: Connection) -> CaseHistory:
+            recent = _recent(connection, counted)
             by_case = groupby(connection.execute(query), key=lambda row: (row.package_name, row.title))
-            return CaseHistory(cases=tuple(_case_figures(list(rows)) for _, rows in by_case))
+            return CaseHistory(cases=tuple(_case_figures(list(rows), recent[key]) for key, rows in by_case))
 
         return await self._database.read(work)
 
@@ -133,9 +139,21 @@ def _count(condition: ColumnElement[bool]) -> ColumnElement[int]:
     return func.count(case((condition, 1)))
 
 
-def _case_figures(rows: Sequence[Row[*tuple[Any, ...]]]) -> CaseFigures:
+def _recent(connection: Connection, counted: Sequence[ColumnElement[bool]]) -> dict[tuple[str, str], list[RunStatus]]:
+    names = (runs.c.package_name, runs.c.title)
+    age = func.row_number().over(partition_by=names, order_by=runs.c.position.desc()).label("age")
+    ranked = select(*names, runs.c.status, age).where(*counted).subquery()
+    recent = defaultdict(list)
+    for row in connection.execute(select(ranked).where(ranked.c.age <= _RECENT).order_by(ranked.c.age.desc())):
+        recent[row.package_name, row.title].append(RunStatus(row.status))
+    return recent
+
+
+def _case_figures(rows: Sequence[Row[*tuple[Any, ...]]], recent: Sequence[RunStatus]) -> CaseFigures:
     days = tuple(DayFigures(day=row.day, **dict(_total([row]))) for row in rows)
-    return CaseFigures(package_name=rows[0].package_name, title=rows[0].title, days=days, **dict(_total(rows)))
+    return CaseFigures(
+        package_name=rows[0].package_name, title=rows[0].title, days=days, recent=tuple(recent), **dict(_total(rows))
+    )
 
 
 def _total(rows: Sequence[Row[*tuple[Any, ...]]]) -> Figures:

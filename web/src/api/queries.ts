@@ -1,0 +1,77 @@
+import { keepPreviousData, skipToken, useQuery } from "@tanstack/react-query";
+import { useChanges } from "./changes";
+import { api, body } from "./client";
+import { type HistoryQuery, isActive, type Run, type RunQuery, type RunSummary } from "./types";
+
+const OFTEN = 2000;
+const SELDOM = 10_000;
+const LARGEST_PAGE = 1000;
+
+export function useCases() {
+  return useQuery({ queryKey: ["cases"], queryFn: async () => (await body(api.GET("/cases"))).cases });
+}
+
+export function useConfig() {
+  return useQuery({ queryKey: ["config"], queryFn: () => body(api.GET("/config")) });
+}
+
+export function useDevices() {
+  return useQuery({ queryKey: ["devices"], queryFn: () => body(api.GET("/devices")), refetchInterval: 2 * OFTEN });
+}
+
+export function useRuns(query: RunQuery) {
+  return useQuery({
+    queryKey: ["runs", query],
+    queryFn: ({ signal }) => body(api.GET("/runs", { params: { query }, signal })),
+    placeholderData: keepPreviousData,
+    refetchInterval: ({ state }) => (state.data?.runs.some(isActive) ? OFTEN / 2 : SELDOM),
+  });
+}
+
+/** Every run that matches, oldest first. A suite's verdict must not rest on one page of it. */
+export function useAllRuns(filter: RunQuery) {
+  return useQuery({
+    queryKey: ["all runs", filter],
+    queryFn: async ({ signal }) => {
+      const found = new Map<string, RunSummary>();
+      for (let offset = 0, total = 1; offset < total; offset += LARGEST_PAGE) {
+        const query = { ...filter, limit: LARGEST_PAGE, offset };
+        const page = await body(api.GET("/runs", { params: { query }, signal }));
+        for (const run of page.runs) found.set(run.id, run);
+        total = page.total;
+      }
+      return [...found.values()].reverse();
+    },
+    refetchInterval: ({ state }) => (state.data?.some(isActive) ? OFTEN / 2 : 2 * OFTEN),
+  });
+}
+
+/** How many runs are under way. It is asked on every page, so it also tells whether the server is there. */
+export function useActivity() {
+  const query: RunQuery = { status: ["queued", "running"], limit: 1 };
+  return useQuery({
+    queryKey: ["activity"],
+    queryFn: async () => (await body(api.GET("/runs", { params: { query } }))).total,
+    refetchInterval: OFTEN,
+  });
+}
+
+export function useHistory(query: HistoryQuery) {
+  return useQuery({
+    queryKey: ["history", query],
+    queryFn: async ({ signal }) => (await body(api.GET("/history", { params: { query }, signal }))).cases,
+    placeholderData: keepPreviousData,
+  });
+}
+
+/** A run, kept current until it ends. */
+export function useRun(id: string | undefined) {
+  const queryKey = ["run", id];
+  const run = useQuery({
+    queryKey,
+    // The route also gives reports, as text.
+    queryFn: id ? () => body(api.GET("/runs/{id}", { params: { path: { id } } })) as Promise<Run> : skipToken,
+  });
+  useChanges(isActive(run.data) ? `/runs/${id}/events` : undefined, queryKey);
+  return run;
+}

@@ -1,0 +1,84 @@
+import type { ChangeEvent } from "react";
+import { useDevices } from "../api/queries";
+import { deviceChoices } from "../devices/choices";
+import { Check, LinesField, SelectField, TextField } from "../ui/Field";
+import { useApps } from "./apps";
+import type { Draft } from "./draft";
+
+interface Props {
+  draft: Draft;
+  change: (changes: Partial<Draft>) => void;
+}
+
+function bind({ draft, change }: Props, key: "name" | "goal" | "packageName" | "tags" | "variables") {
+  return {
+    value: draft[key],
+    onChange: (event: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>) => change({ [key]: event.target.value }),
+  };
+}
+
+export function CaseFields(props: Props) {
+  const devices = useDevices().data?.devices ?? [];
+  return (
+    <div className="fields">
+      <div className="whole">
+        <TextField label="Goal" placeholder="What the case shows, in a sentence" {...bind(props, "goal")} />
+      </div>
+      <TextField label="Name" placeholder="Optional" {...bind(props, "name")} />
+      <TextField
+        label="Package"
+        placeholder="com.example.myapp"
+        spellCheck={false}
+        suggestions={useApps()}
+        {...bind(props, "packageName")}
+      />
+      <SelectField
+        label="Device"
+        value={props.draft.device}
+        choices={deviceChoices(devices)}
+        onChange={(device) => props.change({ device })}
+      />
+    </div>
+  );
+}
+
+export function CaseOptions(props: Props) {
+  const { draft, change } = props;
+  return (
+    <details className="disclosure">
+      <summary>Tags, variables and options</summary>
+      <div className="fields two">
+        <TextField label="Tags" placeholder="smoke, cart" {...bind(props, "tags")} />
+        <SelectField
+          label="Platform"
+          value={draft.platform}
+          choices={[
+            ["", "Any"],
+            ["android", "Android"],
+            ["ios", "iOS"],
+          ]}
+          onChange={(platform) => change({ platform })}
+        />
+        <div className="whole">
+          <LinesField
+            label="Variables"
+            rows={3}
+            placeholder="USER=test@example.com"
+            hint={`One a line. A step reads one as \${USER}. For a password, set MOBILETESTER_SECRET_NAME on the server instead.`}
+            {...bind(props, "variables")}
+          />
+        </div>
+        <Check
+          label="Clear the app's data first"
+          checked={draft.reset}
+          onChange={(event) => change({ reset: event.target.checked })}
+        />
+        <Check
+          label="Go on after a failed step"
+          checked={draft.continueOnFailure}
+          onChange={(event) => change({ continueOnFailure: event.target.checked })}
+        />
+      </div>
+    </details>
+  );
+}

@@ -1,0 +1,62 @@
+import { Download, Play, SearchX, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { useAction } from "../api/cache";
+import { api, body, download } from "../api/client";
+import { type SavedCase, titleOf } from "../api/types";
+import { count } from "../lib/format";
+import { distinct, mentions } from "../lib/lists";
+import { go, setParams, useRoute } from "../lib/route";
+import { Button, IconButton } from "../ui/Button";
+import { type Choice, SearchBox, Select } from "../ui/Field";
+import { Empty } from "../ui/Page";
+import { Pager } from "../ui/Pager";
+import { CaseTable } from "./CaseTable";
+import { DeleteCases } from "./DeleteCases";
+
+export function CaseList({ cases }: { cases: SavedCase[] }) {
+  const { params } = useRoute();
+  const [search, tag] = [params.get("search") ?? "", params.get("tag") ?? ""];
+  const [ids, setIds] = useState(new Set<string>());
+  const [deleting, setDeleting] = useState(false);
+  const shown = cases.filter(
+    (each) =>
+      (!tag || each.tags.includes(tag)) &&
+      mentions([titleOf(each), each.goal, each.packageName, ...each.tags, ...each.steps], search),
+  );
+  // What a filter hides is neither run nor deleted.
+  const chosen = shown.filter(({ id }) => ids.has(id));
+  const caseIds = (chosen.length ? chosen : shown).map(({ id }) => id);
+  const suite = useAction(async () => go(`/suites/${(await body(api.POST("/suites", { body: { caseIds } }))).id}`));
+  const file = useAction(() => {
+    const query = caseIds.length < cases.length ? caseIds.map((id) => `id=${id}`) : [];
+    return download(`/cases/export?${query.join("&")}`, "cases.yaml");
+  });
+  const tags = distinct(cases.flatMap((each) => each.tags)).map((each): Choice => [each, each]);
+  return (
+    <>
+      <div className="toolbar">
+        <SearchBox label="Search cases" value={search} onChange={(search) => setParams({ search, page: null })} />
+        <Select
+          aria-label="Tag"
+          value={tag}
+          choices={[["", "Any tag"], ...tags]}
+          onChange={(tag) => setParams({ tag, page: null })}
+        />
+        <div className="row end">
+          {chosen.length > 0 && <IconButton icon={Trash2} label="Delete selected" onClick={() => setDeleting(true)} />}
+          <IconButton icon={Download} label="Export as YAML" disabled={!shown.length} onClick={() => file.mutate()} />
+          <Button icon={Play} disabled={!shown.length} busy={suite.isPending} onClick={() => suite.mutate()}>
+            {chosen.length ? `Run ${chosen.length} selected` : `Run ${count(shown.length, "case")}`}
+          </Button>
+        </div>
+      </div>
+      {shown.length ? (
+        <CaseTable cases={shown} chosen={chosen} onChoose={(next) => setIds(new Set(next.map(({ id }) => id)))} />
+      ) : (
+        <Empty icon={SearchX} title="No case matches" />
+      )}
+      <Pager total={shown.length} />
+      {deleting && <DeleteCases cases={chosen} onClose={() => setDeleting(false)} />}
+    </>
+  );
+}

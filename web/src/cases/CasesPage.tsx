@@ -1,0 +1,60 @@
+import { FileWarning, ListChecks, Plus, Upload } from "lucide-react";
+import { useState } from "react";
+import { useAction } from "../api/cache";
+import { useCases } from "../api/queries";
+import { go } from "../lib/route";
+import { Button } from "../ui/Button";
+import { Card } from "../ui/Card";
+import { Awaited, Empty, Page } from "../ui/Page";
+import { CaseList } from "./CaseList";
+import { ImportCases } from "./ImportCases";
+import { importSamples } from "./saving";
+
+function Welcome() {
+  const samples = useAction(importSamples);
+  const actions = (
+    <>
+      <Button kind="primary" busy={samples.isPending} onClick={() => samples.mutate()}>
+        Add the sample cases
+      </Button>
+      <Button onClick={() => go("/console")}>Write one in the console</Button>
+    </>
+  );
+  return (
+    <Empty icon={ListChecks} title="No cases yet" actions={actions}>
+      A case is a goal and a few steps in plain language. The samples need no key and no phone: they run on the
+      simulated phones of <code>mobiletester serve --virtual</code>.
+    </Empty>
+  );
+}
+
+export function CasesPage() {
+  const { data: cases, error } = useCases();
+  const [importing, setImporting] = useState(false);
+  const [leftOut, setLeftOut] = useState<string[]>([]);
+  const actions = (
+    <>
+      <Button icon={Upload} onClick={() => setImporting(true)}>
+        Import
+      </Button>
+      <Button icon={Plus} kind="primary" onClick={() => go("/cases/new")}>
+        New case
+      </Button>
+    </>
+  );
+  return (
+    <Page title="Cases" actions={actions}>
+      {leftOut.length > 0 && (
+        <Card
+          icon={FileWarning}
+          title="Some lines of the file are in no case"
+          actions={<Button onClick={() => setLeftOut([])}>Dismiss</Button>}
+        >
+          {leftOut.join("\n")}
+        </Card>
+      )}
+      {!cases ? <Awaited error={error} /> : cases.length ? <CaseList cases={cases} /> : <Welcome />}
+      {importing && <ImportCases onLeftOut={setLeftOut} onClose={() => setImporting(false)} />}
+    </Page>
+  );
+}

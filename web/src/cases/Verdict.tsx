@@ -1,0 +1,22 @@
+import { isActive, type Run } from "../api/types";
+import { ago, cost, count, duration } from "../lib/format";
+import { href } from "../lib/route";
+import { StatusBadge } from "../ui/Status";
+
+export function Verdict({ run, edited }: { run: Run; edited: boolean }) {
+  const passed = run.steps.filter(({ status }) => status === "passed").length;
+  const facts = [
+    `${passed} of ${count(run.steps.length, "step")} passed`,
+    run.seconds !== null && duration(run.seconds),
+    run.usage.modelCalls > 0 && cost(run.usage.costUsd),
+    run.endedAt && ago(run.endedAt),
+    edited && !isActive(run) && "the case has changed since",
+  ];
+  return (
+    <div className="verdict" role="status" aria-label="Latest run">
+      <StatusBadge status={run.status} />
+      <span className="muted">{facts.filter(Boolean).join(" · ")}</span>
+      <a href={href(`/runs/${run.id}`)}>See the evidence</a>
+    </div>
+  );
+}

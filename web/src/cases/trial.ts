@@ -1,0 +1,38 @@
+import { useAction } from "../api/cache";
+import { Refusal } from "../api/client";
+import { useRun } from "../api/queries";
+import { startRun, useStopRun } from "../api/runs";
+import type { CaseRequest, Step } from "../api/types";
+import { store, useStored } from "../lib/stored";
+import { type Draft, writtenSteps } from "./draft";
+
+interface Trial {
+  runId: string;
+  sent: CaseRequest;
+}
+
+function setting({ packageName, device, platform, reset, variables }: CaseRequest): string {
+  return JSON.stringify([packageName, device, platform, reset, variables]);
+}
+
+/** The editor's latest run of a case. Its id is stored, so a reload reattaches to it. */
+export function useTrial(id: string, draft: Draft, request: CaseRequest) {
+  const [trial, setTrial] = useStored<Trial>(`trial:${id}`);
+  const { data, error } = useRun(trial?.runId);
+  const run = error instanceof Refusal && error.status === 404 ? undefined : data;
+  const start = useAction(async () => {
+    setTrial({ runId: (await startRun(request)).id, sent: request });
+    store("lastApp", request.packageName);
+  }, true);
+
+  // A result holds only while the step, and all that led to it, is as it was run.
+  const results = new Map<string, Step>();
+  const steps = trial && setting(trial.sent) === setting(request) ? writtenSteps(draft) : [];
+  for (const [place, { key, text }] of steps.entries()) {
+    const result = run?.steps[place];
+    if (!result || text.trim() !== trial?.sent.steps[place]?.trim()) break;
+    results.set(key, result);
+  }
+  const edited = results.size !== run?.steps.length || results.size !== request.steps.length;
+  return { run, results, edited, start, stop: useStopRun() };
+}

@@ -1,0 +1,87 @@
+import { Save } from "lucide-react";
+import { useState } from "react";
+import { useAction } from "../api/cache";
+import { api } from "../api/client";
+import { Button } from "../ui/Button";
+import { Awaited, Page } from "../ui/Page";
+import { BlankScreen, Phone } from "../ui/Phone";
+import { Approval } from "./Approval";
+import { Composer } from "./Composer";
+import { Conversation } from "./Conversation";
+import { HeldPhone } from "./HeldPhone";
+import { Opening } from "./Opening";
+import { SaveAsCase } from "./SaveAsCase";
+import { type ConsoleState, useConsole } from "./state";
+import { Waiting } from "./Waiting";
+
+function IdlePhone({ state }: { state: ConsoleState }) {
+  const resume = useAction(() => api.POST("/console", { body: { packageName: state.packageName ?? "" } }));
+  return (
+    <Phone>
+      <BlankScreen>
+        {state.phase === "opening" && "Taking a device, once it is free, and launching the app"}
+        {state.phase === "paused" && (
+          <>
+            The console was idle, so it gave its device back. Resuming launches the app anew.
+            <Button onClick={() => resume.mutate()}>Resume</Button>
+          </>
+        )}
+      </BlankScreen>
+    </Phone>
+  );
+}
+
+function Console({ state }: { state: ConsoleState }) {
+  const { phase, steps, queue, approval } = state;
+  const [saving, setSaving] = useState(false);
+  const close = useAction(() => api.DELETE("/console"));
+  const passed = steps.filter(({ status }) => status === "passed").length;
+  const talking = phase === "open" || phase === "paused" || state.status === "running";
+  const badges = talking && (
+    <>
+      <span className="badge dot" data-tone={phase === "open" ? "passed" : "stopped"}>
+        {phase}
+      </span>
+      <span className="muted clip">
+        {state.packageName} on {state.device}
+      </span>
+    </>
+  );
+  const actions = (talking || passed > 0) && (
+    <>
+      {talking && (
+        <Button busy={close.isPending} onClick={() => close.mutate()}>
+          Close
+        </Button>
+      )}
+      <Button icon={Save} disabled={!passed} onClick={() => setSaving(true)}>
+        Save as case
+      </Button>
+    </>
+  );
+  return (
+    <Page title="Console" badges={badges} actions={actions}>
+      <div className="beside-phone console" data-talking={talking || undefined}>
+        <div className="stack">
+          {!talking && <Opening state={state} />}
+          {(talking || steps.length > 0) && <Conversation state={state} />}
+          {approval && <Approval key={approval.id} approval={approval} />}
+          {queue.length > 0 && <Waiting queue={queue} />}
+          {talking && <Composer state={state} />}
+        </div>
+        {phase === "open" ? <HeldPhone busy={state.status === "running"} /> : <IdlePhone state={state} />}
+      </div>
+      {saving && <SaveAsCase passed={passed} holdsDevice={phase === "open"} onClose={() => setSaving(false)} />}
+    </Page>
+  );
+}
+
+export function ConsolePage() {
+  const { data, error } = useConsole();
+  if (data) return <Console state={data} />;
+  return (
+    <Page title="Console">
+      <Awaited error={error} />
+    </Page>
+  );
+}

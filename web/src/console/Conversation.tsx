@@ -1,0 +1,44 @@
+import { Info, MessageSquareText } from "lucide-react";
+import { useEffect, useRef } from "react";
+import { useAction } from "../api/cache";
+import { Trouble } from "../run/Trouble";
+import { Card } from "../ui/Card";
+import { Empty } from "../ui/Page";
+import { Exchange } from "./Exchange";
+import { type ConsoleState, sendStep } from "./state";
+
+export function Conversation({ state }: { state: ConsoleState }) {
+  const { steps, problem, queue, approval } = state;
+  const log = useRef<HTMLDivElement>(null);
+  const last = steps.at(-1);
+  const again = useAction(async () => last && sendStep(last.text));
+  const news = [last?.id, last?.status, problem?.time, queue.length, approval?.id].join();
+  // biome-ignore lint/correctness/useExhaustiveDependencies: it scrolls whenever there is news.
+  useEffect(() => void log.current?.scrollTo({ top: log.current.scrollHeight }), [news]);
+  return (
+    <div ref={log} className="conversation stack" role="log" aria-label="Conversation">
+      {last ? (
+        <ol>
+          {steps.map((step) => (
+            <Exchange key={step.id} step={step} asking={!!approval} />
+          ))}
+        </ol>
+      ) : (
+        <Empty icon={MessageSquareText} title="Say what to do">
+          Steps such as <code>Tap "Login"</code>, <code>Type "tea" into Search</code> and{" "}
+          <code>Verify "Cart" is visible</code> need no model. You can also click on the screen.
+        </Empty>
+      )}
+      {problem?.level === "warning" && <Card icon={Info} tone="stopped" title={problem.message} />}
+      {problem?.level === "error" && state.phase !== "closed" && (
+        <Trouble
+          key={problem.time}
+          reason={problem.message}
+          packageName={state.packageName ?? ""}
+          device={state.device}
+          retry={again.mutateAsync}
+        />
+      )}
+    </div>
+  );
+}

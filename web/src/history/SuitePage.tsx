@@ -1,0 +1,59 @@
+import { Square } from "lucide-react";
+import { useAction } from "../api/cache";
+import { api, Refusal } from "../api/client";
+import { useAllRuns } from "../api/queries";
+import { isActive, type RunStatus } from "../api/types";
+import { cost } from "../lib/format";
+import { ReportMenu } from "../run/ReportMenu";
+import { Button } from "../ui/Button";
+import { Awaited, Figures, Page } from "../ui/Page";
+import { Pager, usePageOf } from "../ui/Pager";
+import { StatusBadge } from "../ui/Status";
+import { RunTable } from "./RunTable";
+
+const GRAVEST_FIRST: RunStatus[] = ["running", "queued", "error", "failed", "stopped", "passed"];
+
+export function SuitePage({ id }: { id: string }) {
+  const { data, error } = useAllRuns({ suite: id });
+  const stop = useAction(() => api.POST("/suites/{id}/stop", { params: { path: { id } } }));
+  const runs = data ?? [];
+  const rows = usePageOf(runs);
+  const tally = (status: RunStatus) => runs.filter((run) => run.status === status).length;
+  const status = GRAVEST_FIRST.find(tally);
+  const actions = (
+    <>
+      <ReportMenu of="suite" id={id} />
+      {runs.some(isActive) && (
+        <Button kind="danger" icon={Square} busy={stop.isPending} onClick={() => stop.mutate()}>
+          Stop suite
+        </Button>
+      )}
+    </>
+  );
+  return (
+    <Page
+      title={`Suite ${id}`}
+      parent={["History", "/history"]}
+      badges={status && <StatusBadge status={status} />}
+      actions={status && actions}
+    >
+      {status ? (
+        <>
+          <Figures
+            items={{
+              Ended: `${runs.filter((run) => !isActive(run)).length} of ${runs.length}`,
+              Passed: tally("passed"),
+              Failed: tally("failed"),
+              Errors: tally("error"),
+              Cost: cost(runs.reduce((all, run) => all + run.usage.costUsd, 0)),
+            }}
+          />
+          <RunTable runs={rows} />
+          <Pager total={runs.length} />
+        </>
+      ) : (
+        <Awaited error={data ? new Refusal(404, "") : error} />
+      )}
+    </Page>
+  );
+}

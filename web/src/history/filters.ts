@@ -1,0 +1,35 @@
+import type { HistoryQuery, RunQuery, RunStatus } from "../api/types";
+import { setParams, useRoute } from "../lib/route";
+
+const NAMES = ["search", "title", "app", "device", "tag", "status", "days"] as const;
+
+export type Filters = Record<(typeof NAMES)[number], string>;
+
+/** Filters live in the address, so that a view can be shared. */
+export function useFilters(): Filters {
+  const { params } = useRoute();
+  return Object.fromEntries(NAMES.map((name) => [name, params.get(name) ?? ""])) as Filters;
+}
+
+export function setFilter(name: keyof Filters) {
+  return (value: string) => setParams({ [name]: value, page: null });
+}
+
+function shared({ title, app, device, tag }: Filters) {
+  return {
+    title: title || undefined,
+    packageName: app || undefined,
+    device: device || undefined,
+    tag: tag || undefined,
+  };
+}
+
+export function runQuery(filters: Filters): RunQuery {
+  const { status, search } = filters;
+  const outcome = status === "flaky" ? { flaky: true } : { status: status ? [status as RunStatus] : undefined };
+  return { ...shared(filters), ...outcome, search: search || undefined };
+}
+
+export function historyQuery(filters: Filters): HistoryQuery & { days: number } {
+  return { ...shared(filters), days: Number(filters.days) || 30 };
+}

@@ -1,0 +1,63 @@
+import { Link, RotateCw, Square } from "lucide-react";
+import { useState } from "react";
+import { useAction } from "../api/cache";
+import { api } from "../api/client";
+import { useCases } from "../api/queries";
+import { useStopRun } from "../api/runs";
+import { isActive, type Run, titleOf } from "../api/types";
+import { saveCase } from "../cases/saving";
+import { go } from "../lib/route";
+import { Button } from "../ui/Button";
+import { FormDialog } from "../ui/Dialog";
+import { Menu } from "../ui/Menu";
+import { toast } from "../ui/Toasts";
+import { ReportMenu } from "./ReportMenu";
+
+async function copyAddress() {
+  try {
+    await navigator.clipboard.writeText(location.href);
+    toast("Link copied");
+  } catch {
+    // A page on plain HTTP has no clipboard, except on this machine.
+    toast(`This browser keeps its clipboard from the page. The link is ${location.href}`, "problem");
+  }
+}
+
+export function RunActions({ run, again }: { run: Run; again: { isPending: boolean; mutate: () => void } }) {
+  const stop = useStopRun();
+  const [deleting, setDeleting] = useState(false);
+  const saved = useCases().data?.find((each) => titleOf(each) === run.title && each.packageName === run.packageName);
+  const edit = useAction(async () => go(`/cases/${(saved ?? (await saveCase(run.case))).id}`));
+  const remove = () => api.DELETE("/runs/{id}", { params: { path: { id: run.id } } }).then(() => go("/history"));
+  return (
+    <>
+      <Button icon={Link} onClick={copyAddress}>
+        Copy link
+      </Button>
+      <ReportMenu of="run" id={run.id} />
+      {isActive(run) ? (
+        <Button kind="danger" icon={Square} busy={stop.isPending} onClick={() => stop.mutate(run.id)}>
+          Stop Test
+        </Button>
+      ) : (
+        <Button kind="primary" icon={RotateCw} busy={again.isPending} onClick={() => again.mutate()}>
+          Re-run
+        </Button>
+      )}
+      <Menu
+        label="More"
+        items={{
+          [saved ? "Edit the case" : "Save as case"]: () => edit.mutate(),
+          "Show this case's runs": () => go("/history", { title: run.title, app: run.packageName }),
+          ...(run.suite && { "Show its suite": () => go(`/suites/${run.suite}`) }),
+          ...(!isActive(run) && { "Delete…": () => setDeleting(true) }),
+        }}
+      />
+      {deleting && (
+        <FormDialog title="Delete this run?" verb="Delete" danger onSubmit={remove} onClose={() => setDeleting(false)}>
+          <p className="muted">Its screenshots and evidence go with it.</p>
+        </FormDialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,89 @@
+import { Info } from "lucide-react";
+import { useAction } from "../api/cache";
+import { Refusal } from "../api/client";
+import { useRun } from "../api/queries";
+import { runAndOpen } from "../api/runs";
+import type { Run } from "../api/types";
+import { cost, count, duration, moment } from "../lib/format";
+import { setParams, useRoute } from "../lib/route";
+import { Card } from "../ui/Card";
+import type { Choice } from "../ui/Field";
+import { Awaited, Figures, Page } from "../ui/Page";
+import { Segments } from "../ui/Segments";
+import { StatusBadge } from "../ui/Status";
+import { RunActions } from "./RunActions";
+import { Timeline } from "./Timeline";
+import { Trouble } from "./Trouble";
+
+const PARENT = ["History", "/history"] as const;
+
+export function RunPage({ id }: { id: string }) {
+  const { data: run, error } = useRun(id);
+  if (run && !(error instanceof Refusal && error.status === 404)) return <RunView run={run} />;
+  return (
+    <Page title="Run" parent={PARENT}>
+      <Awaited error={error} />
+    </Page>
+  );
+}
+
+function figures(run: Run) {
+  const { modelCalls, inputTokens, outputTokens, costUsd } = run.usage;
+  return {
+    "Steps passed": `${run.steps.filter(({ status }) => status === "passed").length} of ${run.steps.length}`,
+    Duration: duration(run.seconds),
+    Device: run.device ?? "–",
+    "Model calls": modelCalls ? `${modelCalls} to ${run.executor}` : "None",
+    Cost: modelCalls ? `${cost(costUsd)} · ${count(inputTokens + outputTokens, "token")}` : cost(costUsd),
+  };
+}
+
+function RunView({ run }: { run: Run }) {
+  const again = useAction(() => runAndOpen(run.case));
+  const attempts = [...run.earlierAttempts, run];
+  const attempt = attempts[Number(useRoute().params.get("attempt")) - 1] ?? run;
+  const number = attempts.indexOf(attempt) + 1;
+  const badges = (
+    <>
+      <StatusBadge status={run.status} />
+      {run.flaky && (
+        <span className="chip" data-tone="error">
+          flaky
+        </span>
+      )}
+    </>
+  );
+  const about = [run.packageName, moment(run.createdAt), `${run.mode} mode`, run.simulated && "simulated phone"];
+  return (
+    <Page title={run.title} parent={PARENT} badges={badges} actions={<RunActions run={run} again={again} />}>
+      <Timeline key={number} runId={run.id} steps={attempt.steps}>
+        <div>
+          {run.goal !== run.title && <p className="goal">{run.goal}</p>}
+          <p className="muted">{about.filter(Boolean).join(" · ")}</p>
+        </div>
+        <Figures items={figures(run)} />
+        {run.status === "error" && (
+          <Trouble
+            reason={run.reason}
+            packageName={run.packageName}
+            device={run.case.device}
+            retry={again.mutateAsync}
+          />
+        )}
+        {run.notices.map((notice) => (
+          <Card key={notice} icon={Info} tone="stopped" title={notice} />
+        ))}
+        {attempts.length > 1 && (
+          <Segments
+            label="Attempt"
+            value={String(number)}
+            choices={attempts.map(
+              ({ status }, place): Choice => [String(place + 1), `Attempt ${place + 1}: ${status}`],
+            )}
+            onChange={(attempt) => setParams({ attempt, step: null })}
+          />
+        )}
+      </Timeline>
+    </Page>
+  );
+}

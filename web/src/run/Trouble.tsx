@@ -1,0 +1,74 @@
+import { CircleCheck, CloudOff, Hourglass, KeyRound, Play, TriangleAlert, Unplug } from "lucide-react";
+import { useState } from "react";
+import { api, body } from "../api/client";
+import { href } from "../lib/route";
+import { Button } from "../ui/Button";
+import { Card, CheckAgain } from "../ui/Card";
+
+interface Props {
+  /** As the server words an error: its class, then cause and cure. */
+  reason: string;
+  packageName: string;
+  device: string | null;
+  retry: () => Promise<unknown>;
+}
+
+async function executorIsReady(): Promise<boolean> {
+  const config = await body(api.GET("/config"));
+  return config.executors.some(({ id, ready }) => ready && id === config.executorInfoId);
+}
+
+async function deviceIsReady({ packageName, device }: Props): Promise<boolean> {
+  const { devices } = await body(api.GET("/devices", { params: { query: { packageName } } }));
+  return devices.some(({ id, state, hasApp }) => state === "ready" && hasApp !== false && id === (device ?? id));
+}
+
+/** Without a `probe`, the only way to check is to try again. */
+const KINDS = [
+  {
+    sign: /^MissingKeyError/,
+    icon: KeyRound,
+    title: "The model has no key",
+    more: (
+      <>
+        Then restart the server, or choose another executor in <a href={href("/settings")}>Settings</a>.
+      </>
+    ),
+    probe: executorIsReady,
+    cured: "The executor is ready now",
+  },
+  { sign: /^ProviderError.*(HTTP 429|quota)/, icon: Hourglass, title: "The provider's limit is reached" },
+  { sign: /^(Provider|UnusableAnswer)Error/, icon: CloudOff, title: "The model gave no answer" },
+  {
+    sign: /^(NoDevice|Device\w*)Error/,
+    icon: Unplug,
+    title: "The device is not available",
+    probe: deviceIsReady,
+    cured: "A device is ready now",
+  },
+];
+
+/** An error is no verdict on the app, so it shows as a card with its cure. */
+export function Trouble(props: Props) {
+  const { reason, retry } = props;
+  const kind = KINDS.find(({ sign }) => sign.test(reason));
+  const [cured, setCured] = useState(false);
+  if (cured && kind?.cured) {
+    const again = (
+      <Button icon={Play} onClick={() => retry().catch(() => {})}>
+        Try again
+      </Button>
+    );
+    return <Card icon={CircleCheck} tone="passed" title={kind.cured} actions={again} />;
+  }
+  const check = kind?.probe ? () => kind.probe(props).then(setCured) : retry;
+  return (
+    <Card
+      icon={kind?.icon ?? TriangleAlert}
+      title={kind?.title ?? "This could not finish"}
+      actions={<CheckAgain check={check} />}
+    >
+      {reason.replace(/^\w+Error: /, "")} {kind?.probe ? kind.more : "Checking runs it again."}
+    </Card>
+  );
+}

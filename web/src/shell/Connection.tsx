@@ -1,0 +1,36 @@
+import { KeyRound, WifiOff } from "lucide-react";
+import { useEffect, useState } from "react";
+import { backend } from "../api/backend";
+import { refresh } from "../api/cache";
+import { Refusal } from "../api/client";
+import { useActivity } from "../api/queries";
+import { href } from "../lib/route";
+import { Card, CheckAgain } from "../ui/Card";
+
+export function Connection() {
+  const { error: latest, errorUpdatedAt, dataUpdatedAt, refetch } = useActivity();
+  // With no answer yet, a query forgets its error while it tries again, and the card would blink.
+  const [error, setError] = useState(latest);
+  if (latest && latest !== error) setError(latest);
+  const lost = errorUpdatedAt > dataUpdatedAt;
+  useEffect(() => (lost ? () => void refresh() : undefined), [lost]);
+  if (!lost) return null;
+  const again = <CheckAgain check={refetch} />;
+  const settings = <a href={href("/settings")}>Settings</a>;
+  return (
+    <div className="connection">
+      {error instanceof Refusal && error.status === 401 ? (
+        <Card icon={KeyRound} title="The server needs its token" actions={again}>
+          {backend.apiBaseUrl ? <>Enter it in {settings}.</> : <a href="/sign-in">Sign in</a>}
+        </Card>
+      ) : (
+        <Card icon={WifiOff} title="The connection is lost" actions={again}>
+          {error instanceof Refusal && `${error.message} `}
+          Start the server with <code>mobiletester serve</code>
+          {backend.apiBaseUrl && <code> --allowed-origins {location.origin}</code>}, or check its address in {settings}.
+          You are looking at what was last seen.
+        </Card>
+      )}
+    </div>
+  );
+}

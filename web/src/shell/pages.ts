@@ -1,0 +1,9 @@
+import { History, ListChecks, MessageSquareText, Settings2, Smartphone } from "lucide-react";
+
+export const PAGES = [
+  { name: "Cases", path: "/cases", icon: ListChecks, owns: ["", "cases"] },
+  { name: "Console", path: "/console", icon: MessageSquareText, owns: ["console"] },
+  { name: "History", path: "/history", icon: History, owns: ["history", "runs", "suites"] },
+  { name: "Devices", path: "/devices", icon: Smartphone, owns: ["devices"] },
+  { name: "Settings", path: "/settings", icon: Settings2, owns: ["settings"] },
+];

@@ -1,0 +1,44 @@
+import { type LucideIcon, RefreshCw } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Button } from "./Button";
+
+interface Props {
+  icon: LucideIcon;
+  title: string;
+  tone?: "error" | "passed" | "failed" | "running" | "stopped";
+  actions?: ReactNode;
+  children?: ReactNode;
+}
+
+export function Card({ icon: Icon, title, tone = "error", actions, children }: Props) {
+  return (
+    <div className="card" data-tone={tone} role={tone === "error" ? "alert" : "status"}>
+      <Icon />
+      <div>
+        <strong>{title}</strong>
+        {children && <p>{children}</p>}
+      </div>
+      {actions && <div className="row">{actions}</div>}
+    </div>
+  );
+}
+
+/** A card that outlasts the check says when it was made, or the button would seem to do nothing. */
+export function CheckAgain({ check }: { check: () => Promise<unknown> }) {
+  const [busy, setBusy] = useState(false);
+  const [checked, setChecked] = useState<Date>();
+  const start = async () => {
+    setBusy(true);
+    await Promise.allSettled([check()]);
+    setChecked(new Date());
+    setBusy(false);
+  };
+  return (
+    <>
+      {checked && <small>Checked at {checked.toLocaleTimeString()}</small>}
+      <Button icon={RefreshCw} busy={busy} onClick={start}>
+        Check again
+      </Button>
+    </>
+  );
+}

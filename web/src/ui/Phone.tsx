@@ -1,0 +1,38 @@
+import { useQuery } from "@tanstack/react-query";
+import { Smartphone } from "lucide-react";
+import type { ReactNode } from "react";
+import { fetchPicture, Jpeg, usePicture } from "./Picture";
+
+export function Phone({ caption, children }: { caption?: ReactNode; children: ReactNode }) {
+  return (
+    <figure className="phone">
+      <div className="phone-body">{children}</div>
+      {caption && <figcaption>{caption}</figcaption>}
+    </figure>
+  );
+}
+
+export function BlankScreen({ children }: { children?: ReactNode }) {
+  return (
+    <div className="blank-screen">
+      <Smartphone />
+      {children}
+    </div>
+  );
+}
+
+export function StoredScreen({ path, alt }: { path: string; alt: string }) {
+  return <Jpeg blob={usePicture(path)} alt={alt} />;
+}
+
+/** A display as it is now, asked for again `every` so many milliseconds after each answer. */
+export function LiveScreen({ path, every }: { path: string; every: number }) {
+  const { data, error } = useQuery({
+    queryKey: ["screen", path],
+    queryFn: ({ signal }) => fetchPicture(path, signal),
+    refetchInterval: every,
+    gcTime: 0,
+  });
+  if (error || !data) return <BlankScreen>{error?.message}</BlankScreen>;
+  return <Jpeg blob={data} alt="The phone's screen now" />;
+}

@@ -1,0 +1,61 @@
+import {
+  Circle,
+  CircleCheck,
+  CircleMinus,
+  CircleStop,
+  CircleX,
+  Clock,
+  LoaderCircle,
+  type LucideIcon,
+  TriangleAlert,
+} from "lucide-react";
+import type { RunStatus, Step } from "../api/types";
+
+export type Status = RunStatus | Step["status"];
+
+const LOOKS: Record<Status, [LucideIcon, string]> = {
+  pending: [Circle, "Pending"],
+  queued: [Clock, "Queued"],
+  running: [LoaderCircle, "Running"],
+  passed: [CircleCheck, "Passed"],
+  failed: [CircleX, "Failed"],
+  error: [TriangleAlert, "Error"],
+  skipped: [CircleMinus, "Skipped"],
+  stopped: [CircleStop, "Stopped"],
+};
+
+export function statusName(status: Status): string {
+  return LOOKS[status][1];
+}
+
+export function StatusIcon({ status }: { status: Status }) {
+  const [Icon, name] = LOOKS[status];
+  return (
+    <span className="status-icon" data-tone={status} role="img" aria-label={name}>
+      <Icon className={status === "running" ? "spinning" : undefined} />
+    </span>
+  );
+}
+
+export function StatusBadge({ status }: { status: Status }) {
+  const [Icon, name] = LOOKS[status];
+  return (
+    <span className="badge" data-tone={status}>
+      <Icon className={status === "running" ? "spinning" : undefined} />
+      {name}
+    </span>
+  );
+}
+
+/** A case's last runs, oldest first. Height tells them apart as well as colour. */
+export function RecentRuns({ statuses }: { statuses: readonly RunStatus[] }) {
+  const label = `Last runs: ${statuses.join(", ")}`;
+  return (
+    <span className="recent" role="img" aria-label={label} title={label}>
+      {statuses.map((status, place) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: a mark is nothing but its place.
+        <i key={place} data-tone={status} />
+      ))}
+    </span>
+  );
+}
