@@ -10,6 +10,7 @@ import typer
 from bench.figures import Figure
 from bench.models import real_model
 from bench.real_model.single_steps import labelled, step_figures
+from bench.real_model.whole_cases import case_figures
 
 
 class Part(StrEnum):
@@ -32,4 +33,6 @@ def measure(
         elif each in parts:
             items = [item for item in labelled() if item.held_out is (each is Part.HELD_OUT)]
             figures += step_figures(name, items, Path(str(corpus)), model, baseline=baseline)
+    if Part.CASES in parts:
+        figures += case_figures(model)
     return figures

@@ -6,13 +6,14 @@ import time
 from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from bench.figures import Figure
 from bench.models import real_model
 from bench.verdicts.bugs import BUGS
+from bench.verdicts.builds import Build
 from bench.verdicts.cases import CASES
 from bench.verdicts.models import BEYOND_CODE, HOSTILE
 from bench.verdicts.redesigns import REDESIGNS
@@ -121,8 +122,8 @@ class _Measurement:
             same += not odd
         return Figure("Same verdicts under random delays", f"{same} of {_REPEATS}", "all", same == _REPEATS)
 
-    def _run(self, *arguments: object, **options: object) -> Outcome:
-        self.outcomes.append(run_case(self.setup, *arguments, **options))  # type: ignore[arg-type]
+    def _run(self, build: Build, case: str, platform: str, mode: str = "auto", **options: Any) -> Outcome:
+        self.outcomes.append(run_case(self.setup, build, case, platform, mode, **options))
         return self.outcomes[-1]
 
 

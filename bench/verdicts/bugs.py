@@ -44,6 +44,10 @@ def _blank(shop: Shop, page: Page) -> Page:
     return Page() if shop.route == "cart" and len(shop.state.cart) == 1 and shop.toasts[1:] else page
 
 
+def _forget(shop: Shop) -> None:
+    shop.after(0.5, lambda: shop.entries.clear() if shop.route == "checkout" else None)
+
+
 def _misleads(tab: str, to: str) -> Handler:
     return lambda usual, _, route: usual(to if route == tab else route)
 
@@ -104,12 +108,8 @@ BUGS = [
     Build("signing out keeps the user", {"sign_out": _nothing}),
     Build("any promo code is taken", {"apply_promo": lambda usual, *_: usual("SAVE10")}),
     Build("no address is needed", {"place_order": lambda usual, _, *form: usual(*form[:2], form[2] or "?", form[3])}),
-    Build("a refusal empties the form", handlers={"place_order": _then(lambda shop: shop.errors or _forget(shop))}),
+    Build("a refusal empties the form", handlers={"place_order": _then(_forget)}),
     Build("cart outlives the order", {"place_order": _then(lambda state: state.add(PRODUCTS[0]))}),
     Build("setting is not saved", {"__init__": lambda usual, *_: usual({})}),
     Build("one switch sets two", {"set_setting": _then(lambda state: state.storage.update({"Location services": 1}))}),
 ]
-
-
-def _forget(shop: Shop) -> None:
-    shop.after(0.5, lambda: shop.route == "checkout" and shop.entries.clear())

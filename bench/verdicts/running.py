@@ -73,7 +73,9 @@ def run_case(
     lines, chance = CASES[case], Random(seed)
     if seed is not None:
         build = replace(build, pace=lambda seconds: seconds * chance.uniform(0.5, 3))
-    app, truths, inputs = build.app(), [], []
+    app = build.app()
+    truths: list[bool] = []
+    inputs: list[int] = []  # How many the phone had received as each step began.
 
     def is_true() -> bool:
         is_running = trial.handset.foreground == app.id and app.fault is None

@@ -70,6 +70,7 @@ _DESCRIBES = re.compile(
     r"(?:an?|the|any|some|your|my|their|it|this|that|no|nothing|something|anything|valid|invalid|random|today|tomorrow|"
     r"yesterday|again|twice|here|there|now|first|too|below|above|blank|empty|field|box|screen|page|mode|number|address|"
     r"code|name|id|text|value|details?|data|info|information|date|digits|characters|letters|spaces|emojis?|credentials|"
+    r"numbers|symbols|whitespace|gibberish|garbage|junk|nonsense|results|wrong|correct|"
     r"password|email|username|quer(?:y|ies)|terms?|keywords?|confirmation|and|then|or|if|in|into|on|\w{4,}ly)",
     re.IGNORECASE,
 )
@@ -143,9 +144,16 @@ def _tap(words: _Words) -> Reading:
             return _do(Tap.model_validate({"do": gesture, "target": describe(found[0], words.screen, words.step)}))
         if found:
             return _unmet(name, found, words.screen)
-    if key := {"back": Key.BACK, "enter": Key.ENTER, "return": Key.ENTER}.get(names[-1].lower().removesuffix(" key")):
-        return _do(Press(do="press", key=key)) if gesture == "tap" else None
+    if gesture == "tap" and (key := _key(names[-1], words["verb"])):
+        return _do(Press(do="press", key=key))
     return _unmet(_unquoted(names[-1]), [], words.screen, is_quoted=bool(QUOTED.fullmatch(names[-1])))
+
+
+def _key(name: str, verb: str) -> Key | None:
+    """`Tap Return` means a button, and must not pass by a key when that is missing."""
+    if re.fullmatch(r"(?:enter|return) key", name, re.IGNORECASE) or (same(name, "enter") and same(verb[:5], "press")):
+        return Key.ENTER
+    return Key.BACK if re.fullmatch(r"back(?: key)?", name, re.IGNORECASE) else None
 
 
 def _unmet(name: str, found: list[Element], screen: Screen, *, is_quoted: bool = False) -> Unmet:
