@@ -12,7 +12,7 @@ _SOURCES = ("web", "mobiletester/samples")
 _BUNDLE = "mobiletester/dashboard"
 
 
-class DashboardHook(BuildHookInterface[Any, Any]):
+class DashboardHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         # A copy is built, which leaves a developer's node_modules and bundle alone.
         self._copy = tempfile.TemporaryDirectory()

@@ -812,6 +812,11 @@ export interface components {
             platform: components["schemas"]["Platform"];
             /** Simulated */
             simulated: boolean;
+            /**
+             * Dispatch
+             * @default 0
+             */
+            dispatch: number;
         };
         /**
          * Case
