@@ -1,0 +1,49 @@
+import pytest
+from playwright.async_api import expect
+
+from tests.rig.dashboard import DESKTOP, IN_BROWSER, PHONE, WEB
+from tests.rig.server import FALSE, TRUE, body
+
+pytestmark = IN_BROWSER
+
+_VIOLATIONS = """async () => (await axe.run({resultTypes: ["violations"]})).violations
+  .filter(({impact}) => ["serious", "critical"].includes(impact))
+  .flatMap(({id, nodes}) => nodes.map(({target}) => `${id}: ${target}`))"""
+
+
+@pytest.mark.parametrize(("size", "colours"), [(DESKTOP, "light"), (PHONE, "dark")], ids=["desktop", "phone"])
+async def test_no_page_has_a_serious_violation_or_scrolls_sideways(visit, size, colours):
+    web, faults = await visit(), []
+    await web.page.set_viewport_size(size)
+    await web.page.emulate_media(color_scheme=colours)
+    await web.page.add_init_script(path=WEB / "node_modules/axe-core/axe.min.js")
+
+    async def check(ready):
+        await expect(ready).to_be_visible()
+        faults.extend((web.page.url, fault) for fault in await web.page.evaluate(_VIOLATIONS))
+        if await web.page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+            faults.append((web.page.url, "scrolls sideways"))
+
+    await web.served.client.post("/cases", json=body(TRUE, FALSE, TRUE, name="A long name " * 12, tags=["smoke"]))
+    await web.open("/cases")
+    await web.page.get_by_role("link", name="A long name").click()
+    await web.press("Run Test")
+    await check(web.find("img", "Failed"))
+    await web.find("link", "See the evidence").click()
+    await check(web.find("list", "Timeline"))
+    await web.served.client.post("/console", json={"packageName": "com.example.myapp", "askFirst": True})
+    for step in (TRUE, "Tap Login", "Go back"):
+        await web.served.client.post("/message", json={"content": step, "type": "user"})
+    for path, ready in {
+        "/cases": web.page.get_by_role("img", name="Last runs"),
+        "/history": web.find("img", "Failed"),
+        "/history?view=cases": web.find("img", "Cost by day"),
+        "/devices": web.text("Held by the console"),
+        "/console": web.find("button", "Approve"),
+        "/settings": web.find("button", "Check again"),
+    }.items():
+        await web.open(path)
+        await check(ready)
+    await web.page.keyboard.press("Control+k")
+    await check(web.find("menuitem", "Devices"))
+    assert faults == []
