@@ -7,11 +7,11 @@ from contextlib import asynccontextmanager
 import pytest
 from PIL import Image
 
-from devices import DeviceError
+from devices import DeviceError, DeviceState
 from devices.virtual import SHOP_ID, VirtualDevice
 from tests.api.test_secrets import APP, MARKER, SECRET, files_in, is_masked, leaks, parrot
 from tests.rig.model_server import ModelServer
-from tests.rig.server import FALSE, LOGIN, LONG_WAIT, TRUE, ServerProcess, body, phone, serving, until
+from tests.rig.server import FALSE, LOGIN, LONG_WAIT, TRUE, ServerProcess, Shelf, body, phone, serving, until
 
 
 class Talk:
@@ -264,6 +264,25 @@ async def test_device_error_is_told_without_the_secret_and_the_talk_goes_on(tmp_
         assert (await talk.say("Tap Code"))[-1] == ("Tap Code", "passed")
     assert problem == "DeviceError: Could not type ${PIN}" and typed.text == f"Error: {problem}"
     assert leaks({"log": caplog.text, **files_in(tmp_path)}) == []
+
+
+async def test_conversation_goes_on_once_a_lost_device_is_back(tmp_path):
+    class Pulled(VirtualDevice):
+        gone = False
+
+        def state(self):
+            return DeviceState.OFFLINE if self.gone else super().state()
+
+        def tap(self, point):
+            self.gone = True
+            raise DeviceError("It is gone.")
+
+    shelf = Shelf([phone(kind=Pulled)])
+    async with talking(tmp_path, shelf) as talk:
+        await talk.say(TRUE, "Tap Login")
+        assert (await talk.state())["phase"] == "paused"
+        shelf.phones = [phone()]
+        assert [status for _, status in await talk.say("Tap Login")] == ["passed", "error", "passed"]
 
 
 async def test_secret_that_is_written_out_is_typed_and_kept_nowhere(tmp_path):

@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from typing import Self
 
-from devices import DeviceInfo
+from devices import DeviceError, DeviceState
 from devices.worker import DeviceWorker
 from mobiletester.agent.conversation import Conversation
 from mobiletester.runs.choice import Demand
@@ -16,7 +16,7 @@ from mobiletester.runs.pool import DevicePool
 
 @dataclass(frozen=True, slots=True)
 class Hold:
-    device: DeviceInfo
+    worker: DeviceWorker
     conversation: Conversation
     _stack: AsyncExitStack
 
@@ -36,7 +36,13 @@ class Hold:
             conversation = converse(slot.worker)
             await conversation.open()
             stack.push_async_callback(conversation.close)
-            return cls(slot.info, conversation, stack.pop_all())
+            return cls(slot.worker, conversation, stack.pop_all())
+
+    async def is_lost(self) -> bool:
+        try:
+            return await self.worker.call(self.worker.device.state) is DeviceState.OFFLINE
+        except DeviceError:
+            return True
 
     async def release(self) -> None:
         await self._stack.aclose()

@@ -216,7 +216,8 @@ class Console:
         finally:
             self._taking = None
         kept = self._board.transcript if self._live else self._board.transcript.anew()
-        where = {"device": hold.device.id, "platform": hold.device.platform, "simulated": hold.device.simulated}
+        info = hold.worker.device.info
+        where = {"device": info.id, "platform": info.platform, "simulated": info.simulated}
         self._live = True
         self._board.post(kept.launched().showing(phase="open", package_name=demand.app, problem=None, **where))
         self._stay_awake()
@@ -273,6 +274,10 @@ class Console:
             reason = self._secrets.redact(describe(error))
             kept = self._board.transcript.cut_short(StepStatus.ERROR, reason)
             self._board.post(kept.showing(problem=Problem(level="error", message=reason)))
+            if isinstance(error, DeviceError) and self._hold and await self._hold.is_lost():
+                # Once it is plugged in again, the pool has it as a new device.
+                self._board.show(phase="paused")
+                await self._release()
         else:
             result, plans = doing.result(), self._hold.conversation.plans if self._hold else {}
             self._board.post(self._board.transcript.ended(result, plans.get(result.number, ())))
