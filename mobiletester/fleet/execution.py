@@ -128,9 +128,9 @@ class FleetExecution:
             await self._client.get_workflow_handle(_workflow_id(job)).cancel()
 
     @activity.defn(name="note_loss")
-    async def _note_loss(self, order: Order) -> None:
-        if remote := self._relay.runs.get(order.run_id):
-            remote.lose(order.dispatch)
+    async def _note_loss(self, run_id: str, dispatch: int) -> None:
+        if remote := self._relay.runs.get(run_id):
+            remote.lose(dispatch)
 
 
 def _workflow_id(job: Job) -> str:

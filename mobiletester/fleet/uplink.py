@@ -14,7 +14,8 @@ from mobiletester.runs.relay import Assignment, Delivery
 # Long enough for a server to restart.
 _PATIENCE = 60.0
 _RETRY = 0.5
-_GATHER = 0.1
+# Each delivery is a transaction on the server, so events travel in small batches.
+_GATHER = 0.25
 _KEEP_IN_TOUCH = 5.0
 _BATCH = 40
 
@@ -77,7 +78,7 @@ class Courier:
         self._uplink, self._run_id, self._dispatch, self._worker = uplink, run_id, dispatch, worker
         self._events: list[Progress] = []
         self._offset = 0
-        self._last: tuple[RunEnded, str | None] | None = None
+        self._last: asyncio.Future[tuple[RunEnded, str | None]] = asyncio.Future()
 
     def report(self, event: Progress) -> None:
         if isinstance(event, AttemptStarted):
@@ -86,16 +87,16 @@ class Courier:
         self._events.append(event)
 
     def finish(self, ending: RunEnded, recording: str | None) -> None:
-        self._last = ending, recording
+        self._last.set_result((ending, recording))
 
     async def run(self) -> None:
         """Until the ending is delivered. In a quiet step it still calls, to learn whether the run is wanted."""
         sent_at = time.monotonic()
         while True:
-            await asyncio.sleep(_GATHER)
-            if self._events or self._last or (self.attempt and time.monotonic() - sent_at > _KEEP_IN_TOUCH):
+            finished, _ = await asyncio.wait([self._last], timeout=_GATHER)
+            if self._events or finished or (self.attempt and time.monotonic() - sent_at > _KEEP_IN_TOUCH):
                 batch, self._events = tuple(self._events[:_BATCH]), self._events[_BATCH:]
-                ending, recording = self._last if self._last and not self._events else (None, None)
+                ending, recording = self._last.result() if finished and not self._events else (None, None)
                 delivery = Delivery(
                     dispatch=self._dispatch, offset=self._offset, events=batch, ending=ending, recording=recording
                 )

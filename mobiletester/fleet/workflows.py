@@ -54,6 +54,8 @@ class RunWorkflow:
     @workflow.run
     async def run(self, order: Order) -> bool:
         """Whether a worker saw it through. A failed test is a result like any other, and is not tried again."""
+        if order.dispatch > 1 and not order.has_waited:
+            await self._note_loss(order, order.dispatch - 1)  # This replaces a workflow that Temporal has lost.
         while order.losses < MAX_LOSSES:
             if workflow.info().is_continue_as_new_suggested():
                 workflow.continue_as_new(order)
@@ -65,9 +67,12 @@ class RunWorkflow:
                     raise
                 order = order.model_copy(update={"losses": order.losses + 1})
                 if order.losses < MAX_LOSSES:
-                    await workflow.execute_activity("note_loss", order, start_to_close_timeout=_TO_ANSWER)
+                    await self._note_loss(order, order.dispatch)
             order = order.model_copy(update={"dispatch": order.dispatch + 1, "has_waited": True})
         return False
+
+    async def _note_loss(self, order: Order, dispatch: int) -> None:
+        await workflow.execute_activity("note_loss", args=[order.run_id, dispatch], start_to_close_timeout=_TO_ANSWER)
 
     async def _dispatch(self, order: Order) -> bool:
         """False when the worker hands it back, because another queue's run got the device first."""

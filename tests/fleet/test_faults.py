@@ -1,5 +1,7 @@
 """Workers that die or are cut off, and a server that restarts."""
 
+import asyncio
+from collections import Counter
 from contextlib import ExitStack
 from functools import partial
 
@@ -9,7 +11,7 @@ from mobiletester.runs.relay import Delivery
 from tests.rig.android.server import free_port
 from tests.rig.fleet import devices_of, fleet_of, working
 from tests.rig.server import LOGIN, LONG_WAIT, TRUE, Command, ServerProcess, body, phone, reach_step, until
-from tests.rig.temporal import line_to
+from tests.rig.temporal import Temporal, line_to
 
 pytestmark = pytest.mark.slow
 
@@ -83,31 +85,47 @@ async def test_run_that_loses_three_workers_is_given_up(tmp_path, temporal):
     assert [each.device for each in (*run.earlier_attempts, run)] == [f"virtual-android@{name}" for name in "abc"]
 
 
-@pytest.mark.parametrize("how", ["kill", "terminate"])
-def test_restart_of_the_server_loses_no_run_and_repeats_none(tmp_path, temporal, postgres, how):
-    # A new data folder stands for a new machine: only PostgreSQL and Temporal carry over.
+async def test_run_starts_again_when_temporal_comes_back_without_its_state(tmp_path):
+    with Temporal(tmp_path) as temporal:
+        async with fleet_of(tmp_path, temporal.new_fleet(patience=60), {"host": [phone()]}) as served:
+            run_id = await served.start(LONG_WAIT)
+            temporal.__exit__()
+            await asyncio.to_thread(temporal.__enter__)
+            run = await second_attempt(served, run_id)
+            served.lab.runs.stop()
+    assert (run.status, len(run.earlier_attempts)) == ("running", 1)
+
+
+def test_restarts_of_the_server_lose_no_run_and_repeat_none(tmp_path, temporal, postgres):
     config, port = {"fleet": temporal.new_fleet(), "database_url": postgres.new_database()}, str(free_port())
     with ExitStack() as stack:
-        first = stack.enter_context(ServerProcess(tmp_path, "--port", port, config=config))
-        worker = stack.enter_context(worker_process(tmp_path, "host", first.url, config))
+
+        def start(name):
+            """A new data folder stands for a new machine: only PostgreSQL and Temporal carry over."""
+            (tmp_path / name).mkdir()
+            return stack.enter_context(ServerProcess(tmp_path / name, "--port", port, config=config))
+
+        worker = stack.enter_context(worker_process(tmp_path, "host", f"http://127.0.0.1:{port}", config))
+        servers = [start("first")]
         worker.wait_for("is in the fleet")
-        cases = (body("Wait 2 seconds", *LOGIN), body(TRUE), body(TRUE))
-        ids = [first.client.post("/runs", json=case).json()["id"] for case in cases]
-        first.follow(ids[0], until="step_started")
-        getattr(first.process, how)()
-        first.wait()
-        (tmp_path / "next").mkdir()
-        second = stack.enter_context(ServerProcess(tmp_path / "next", "--port", port, config=config))
-        runs = [second.follow(each) for each in ids]
-        with second.client.sse(f"/runs/{ids[0]}/events") as stream:
-            events = [event.event for event in stream]
+        cases = (body("Wait 2 seconds", *LOGIN), body("Wait 2 seconds", *LOGIN), body(TRUE))
+        ids = [servers[0].client.post("/runs", json=case).json()["id"] for case in cases]
+        for run_id, how in zip(ids, ("kill", "terminate"), strict=False):
+            servers[-1].follow(run_id, until="step_started")
+            getattr(servers[-1].process, how)()
+            servers[-1].wait()
+            servers.append(start(how))
+        runs = [servers[-1].follow(each) for each in ids]
+        for run_id in ids[:2]:
+            with servers[-1].client.sse(f"/runs/{run_id}/events") as stream:
+                seen = Counter(event.event for event in stream)
+            assert [seen[kind] for kind in ("attempt_started", "step_started", "step_ended", "run_ended")] == [
+                1,
+                6,
+                6,
+                1,
+            ]
         worker.process.terminate()
         assert worker.wait() == 0
     assert [(run["status"], run["earlierAttempts"]) for run in runs] == [("passed", [])] * 3
-    assert [events.count(kind) for kind in ("attempt_started", "step_started", "step_ended", "run_ended")] == [
-        1,
-        6,
-        6,
-        1,
-    ]
-    assert "Traceback" not in first.output + second.output + worker.output
+    assert not [each.output for each in (*servers, worker) if "Traceback" in each.output]

@@ -4,6 +4,8 @@ import asyncio
 import base64
 import ssl
 import subprocess
+from itertools import pairwise
+from operator import itemgetter
 
 import pytest
 
@@ -119,3 +121,15 @@ async def test_tls_settings_and_the_api_key_reach_temporal(tmp_path, temporal):
 async def test_unknown_namespace_is_refused_with_its_cure(tmp_path, temporal):
     with pytest.raises(FleetError, match=r"nowhere.*fleet\.namespace"):
         await connect(settings_in(tmp_path, {"fleet": temporal.new_fleet(namespace="nowhere")}).fleet)
+
+
+async def test_runs_of_several_queues_take_turns_on_one_phone(tmp_path, temporal):
+    device = phone()
+    async with fleet_of(tmp_path, temporal.new_fleet(), {"host": [device]}) as served:
+        needs = ({}, {"platform": "android"}, {"device": "virtual-android"})
+        runs = await asyncio.gather(*(served.run("Tap Login", "Wait 1.5 seconds", **keys) for keys in needs))
+    assert [(run["status"], run["earlierAttempts"]) for run in runs] == [("passed", [])] * 3
+    assert device.handset.tapped == ["Login"] * 3
+    assert all(
+        one["endedAt"] <= other["startedAt"] for one, other in pairwise(sorted(runs, key=itemgetter("startedAt")))
+    )

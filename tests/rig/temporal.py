@@ -10,7 +10,7 @@ from tests.rig.android.server import free_port
 from tests.rig.programs import require_program
 from tests.rig.server import HANG_GUARD
 
-_NAMESPACES = [f"lab{number}" for number in range(40)]
+_NAMESPACES = [f"lab{number}" for number in range(20)]
 
 
 class Temporal:
