@@ -1,0 +1,124 @@
+"""What a lab of three workers gets through, and what it keeps of its promises when its parts die."""
+
+import os
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
+import pytest
+import typer
+
+from bench.figures import Figure
+from bench.fleet.lab import MODEL_SECONDS, Lab, wait_until
+from bench.fleet.phones import HANG, PHONES, overlaps, sightings
+
+_WORKERS = 3
+_ROUNDS = 8
+"""Of runs on each phone, for a figure of throughput."""
+_STOPS = 10
+
+
+def measure(
+    cases: Annotated[int, typer.Option(min=60, max=900, help="For the part with faults.")] = 200,
+) -> list[Figure]:
+    """Run cases on real Temporal and PostgreSQL servers, with a server and workers as processes."""
+    load = os.getloadavg()[0]
+    try:
+        with tempfile.TemporaryDirectory() as folder, Lab(Path(folder)) as lab:
+            figures = [*_throughput(lab), *_faults(lab, cases)]
+    except pytest.skip.Exception as missing:
+        raise typer.BadParameter(f"{missing}. docs/fleet.md says where to get it.") from None
+    return [*figures, Figure("Machine", f"{os.cpu_count()} cores, load average {load:.1f} before the start")]
+
+
+def _throughput(lab: Lab) -> Iterator[Figure]:
+    rates = []
+    for added in (1, _WORKERS - 1):
+        lab.add_workers(added)
+        phones = PHONES * len(lab.workers)
+        _runs_a_minute(lab, phones, f"warm-up{phones}")
+        rates.append(_runs_a_minute(lab, phones * _ROUNDS, f"timed{phones}"))
+        yield Figure(f"Runs a minute on {phones} phones, {MODEL_SECONDS} s a model call", f"{rates[-1]:.0f}")
+    gain = rates[1] / rates[0]
+    yield Figure(f"Throughput of {_WORKERS} workers against one", f"{gain:.2f}×", "at least 2.5×", gain >= 2.5)
+
+
+def _runs_a_minute(lab: Lab, count: int, suite: str) -> float:
+    """From the first run's acceptance to the last one's end. Only a pass counts."""
+    lab.submit([f"{suite}-{number}" for number in range(count)], suite)
+    wait_until(lambda: not lab.unfinished(suite), every=1)
+    runs = lab.get("/runs", suite=suite, limit=1000)["runs"]
+    start, end = min(run["createdAt"] for run in runs), max(run["endedAt"] for run in runs)
+    seconds = (datetime.fromisoformat(end) - datetime.fromisoformat(start)).total_seconds()
+    return sum(run["status"] == "passed" for run in runs) / seconds * 60
+
+
+def _faults(lab: Lab, cases: int) -> Iterator[Figure]:
+    names = [f"case-{number}" for number in range(cases)]
+    for number in range(_STOPS):
+        names.insert(number * 3, f"{HANG}-{number}")
+    ids = lab.submit(names, "faults")
+    delays = list(_stop_the_hanging(lab, {name: run for name, run in ids.items() if name.startswith(HANG)}))
+    noticed = _kill_a_worker(lab)
+    left = lab.unfinished("faults")
+    wait_until(lambda: lab.unfinished("faults") <= left // 2)
+    lab.server.process.kill()
+    lab.server.wait()
+    lab.start_server()
+    wait_until(lambda: not lab.unfinished("faults"), every=1)
+
+    runs = [lab.get(f"/runs/{ids[name]}") for name in names if not name.startswith(HANG)]
+    once = sum(_endings(lab, run["id"]) == 1 for run in runs)
+    passed = sum(run["status"] == "passed" for run in runs)
+    yield Figure("Runs with exactly one final result", f"{once} of {cases}", "all", once == cases)
+    yield Figure("Runs that passed", f"{passed} of {cases}", "all", passed == cases)
+    seen = sightings(lab.folder).values()
+    typed = Counter(each.text for phone in seen for each in phone if each.what == "text")
+    again = sum(bool(run["earlierAttempts"]) for run in runs)
+    hidden = sum(typed[run["title"]] > 1 + len(run["earlierAttempts"]) for run in runs)
+    yield Figure("Runs that started again, with both attempts kept", str(again))
+    yield Figure("Runs that a phone saw more often than the history says", str(hidden), "0", not hidden)
+    shared = sum(map(overlaps, seen))
+    yield Figure("Times that a phone had two runs at once", str(shared), "0", not shared)
+    yield Figure("From a worker's death until its run is back in the queue", f"{noticed:.1f} s", "30 s", noticed <= 30)
+    slowest = max(delays)
+    yield Figure(f"From a stop until the phone is let go, slowest of {_STOPS}", f"{slowest:.2f} s", "2 s", slowest <= 2)
+
+
+def _stop_the_hanging(lab: Lab, hanging: dict[str, str]) -> Iterator[float]:
+    """Each is stopped once its phone hangs, while the other phones are at work."""
+
+    def when(what: str) -> dict[str, float]:
+        seen = (each for phone in sightings(lab.folder).values() for each in phone)
+        return {each.text: each.at for each in seen if each.what == what and each.text in hanging}
+
+    asked: dict[str, float] = {}
+    while len(asked) < len(hanging):
+        for name in wait_until(lambda: when("text").keys() - asked.keys()):
+            asked[name] = time.time()
+            lab.server.client.post("/stop-test", json={"runId": hanging[name]}).raise_for_status()
+    wait_until(lambda: len(when("end")) == len(hanging))
+    return (at - asked[name] for name, at in when("end").items())
+
+
+def _kill_a_worker(lab: Lab) -> float:
+    """The seconds until the server has noticed, for the last of that worker's runs."""
+
+    def its_runs() -> list[str]:
+        running = lab.get("/runs", status="running")["runs"]
+        return [run["id"] for run in running if run["device"].endswith("@worker1")]
+
+    wait_until(its_runs)
+    lab.workers[0].process.kill()
+    killed = time.monotonic()
+    wait_until(lambda: not its_runs())
+    return time.monotonic() - killed
+
+
+def _endings(lab: Lab, run_id: str) -> int:
+    with lab.server.client.sse(f"/runs/{run_id}/events") as events:
+        return sum(event.event == "run_ended" for event in events)

@@ -1,0 +1,61 @@
+"""Simulated phones that write down what reaches them, so that they can be the witnesses."""
+
+import json
+import os
+import time
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+
+from devices.virtual import VirtualDevice
+
+PHONES = 4
+HANG = "hang"
+"""A phone that is given text that starts so does not answer until it is interrupted."""
+
+_FOLDER = "WITNESS_FOLDER"
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    at: float
+    what: str
+    text: str
+
+
+class Witness(VirtualDevice):
+    def launch(self, app: str) -> None:
+        self._note("launch")
+        super().launch(app)
+
+    def set_text(self, text: str) -> None:
+        self._note("text", text)
+        if text.startswith(HANG):
+            self._interrupted.clear()
+            self._interrupted.wait()
+            self._note("end", text)
+        super().set_text(text)
+
+    def close_app(self, app: str) -> None:
+        super().close_app(app)
+        self._note("end")
+
+    def _note(self, what: str, text: str = "") -> None:
+        with (Path(os.environ[_FOLDER]) / f"{self.info.id}.jsonl").open("a") as file:
+            file.write(json.dumps([time.time(), what, text]) + "\n")
+
+
+def witness_environ(folder: Path) -> dict[str, str]:
+    return {_FOLDER: str(folder), "PYTHONPATH": str(Path(__file__).parents[2])}
+
+
+def sightings(folder: Path) -> dict[Path, list[Sighting]]:
+    """By phone. A line that is still being written is left out."""
+    files = folder.glob("*/phone*.jsonl")
+    return {file: [Sighting(*json.loads(line)) for line in file.read_text().split("\n")[:-1]] for file in files}
+
+
+def overlaps(seen: list[Sighting]) -> int:
+    """How often a run launched its app on a phone whose run before had not ended."""
+    marks = [each.what for each in seen if each.what != "text"]
+    return sum(pair == ("launch", "launch") for pair in pairwise(marks))
