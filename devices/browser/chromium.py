@@ -39,7 +39,6 @@ class Chromium:
         if app not in self._profiles:
             self._profiles[app] = await browser.new_context(
                 viewport=VIEWPORTS[Orientation.PORTRAIT],
-                device_scale_factor=2,
                 is_mobile=True,
                 has_touch=True,
                 user_agent=_USER_AGENT.format(browser.version),

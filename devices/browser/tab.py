@@ -1,8 +1,9 @@
 """One open page: reading it, touching it, and noticing what goes wrong in it."""
 
 import asyncio
+import base64
 from collections import deque
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -24,6 +25,9 @@ T = TypeVar("T")
 
 _LOG_LINES = 50
 _LONGEST_LINE = 2_000
+_LOOKS = 20
+_FIRST_LOOK = 2.0
+_BETWEEN_LOOKS = 0.05
 _KEYS = {Key.ENTER: "Enter", Key.TAB: "Tab", Key.DELETE: "Backspace"}
 _NEXT_FRAME = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
 _SELECT_FIELD = """() => {
@@ -70,11 +74,11 @@ class Tab:
                 await self._ask(self._evaluate("0"))
 
     async def screen(self) -> Screen:
-        screen = await self._ask(self._read())
+        screen = await self._ask(self._look(self._read))
         return self._prompt.screen() if self._prompt else screen or Screen.blank()
 
     async def screenshot(self) -> Screenshot:
-        data = await self._ask(self.page.screenshot(type="jpeg", quality=85, caret="initial"))
+        data = await self._ask(self._look(self._capture))
         return self._prompt.screenshot() if self._prompt else Screenshot(data or b"")
 
     async def touch(self, touches: list[touch.Touch]) -> None:
@@ -110,6 +114,23 @@ class Tab:
                 return False
             await self._input(self.page.go_back(wait_until="commit"))
         return True
+
+    async def _look(self, look: Callable[[], Coroutine[Any, Any, T]]) -> T:
+        """A look that meets a change of page fails or is never answered. It does no harm to look again."""
+        seconds = _FIRST_LOOK
+        for _ in range(_LOOKS):
+            try:
+                return await asyncio.wait_for(look(), seconds)
+            except TimeoutError:
+                seconds *= 2
+            except Error:
+                await asyncio.sleep(_BETWEEN_LOOKS)
+        return await look()
+
+    async def _capture(self) -> bytes:
+        # Playwright's own screenshots queue up behind one that was never answered.
+        picture = await (await self._cdp()).send("Page.captureScreenshot", {"format": "jpeg", "quality": 85})
+        return base64.b64decode(picture["data"])
 
     async def _read(self) -> Screen:
         session = await self._cdp()

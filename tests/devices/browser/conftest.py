@@ -3,7 +3,6 @@ from dataclasses import dataclass
 import pytest
 
 from devices import AppState, Device
-from mobiletester.agent.view import render_view
 from tests.devices.conformance.probe import APP
 from tests.rig.browser.phone import browser_phone, in_page
 from tests.rig.browser.site import Site, serve
@@ -51,10 +50,6 @@ class Opened:
     @property
     def labels(self):
         return [element.label for element in self.device.screen().shown if element.label]
-
-    @property
-    def view(self):
-        return [line.partition(" ")[2] for line in render_view(self.device.screen()).splitlines()]
 
 
 @pytest.fixture

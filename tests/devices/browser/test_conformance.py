@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from devices import Orientation
+from tests.devices.browser import test_lifecycle as restated
 from tests.devices.conformance import test_input, test_lifecycle, test_reading
 from tests.devices.conformance.probe import APP, Bench
 from tests.rig.browser import probe
@@ -41,6 +42,10 @@ for _module in (test_input, test_lifecycle, test_reading):
     for _name, _test in vars(_module).items():
         if _name.startswith("test_") and _name not in RESTATED:
             globals()[_name] = _skipped(LACKING[_name]) if _name in LACKING else _test
+
+
+def test_what_is_left_out_here_is_restated_for_a_page():
+    assert not RESTATED - vars(restated).keys()
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 import pytest
 
-from devices import Obstacle, Point, Role
+from devices import AppState, Obstacle, Point, Role
+from tests.devices.conformance.probe import APP
 
 pytestmark = pytest.mark.slow
 
@@ -56,7 +57,7 @@ def test_a_sentence_in_pieces_is_one_text(page):
     assert page.labels == ["11 items LEFT", "One\ntwo"]
 
 
-def test_controls_have_their_roles_names_and_states(page):
+def test_controls_have_their_roles_names_and_states(page, device):
     page("""<div style="display: grid; gap: 60px; margin-top: 200px; justify-items: start">
       <input aria-label="Town" placeholder="Lisbon" value="Porto">
       <div contenteditable aria-label="Notes">Ring <b>twice</b></div>
@@ -65,20 +66,23 @@ def test_controls_have_their_roles_names_and_states(page):
       <div style="cursor: pointer"><div>Open</div></div>
       <input type="submit" value="Send" disabled>
       <progress></progress></div>""")
-    assert page.view == [
-        'field "Town" ("Lisbon") = "Porto"',
-        'field "Notes" = "Ring twice"',
-        'checkbox "Gift" on',
-        'tab "Inbox" selected',
-        'button "Open"',
-        'button "Send" disabled',
-        "spinner",
+    town, notes, gift, inbox, _, send, _ = shown = device.screen().shown
+    assert [(element.role, element.label) for element in shown] == [
+        (Role.FIELD, "Town"),
+        (Role.FIELD, "Notes"),
+        (Role.CHECKBOX, "Gift"),
+        (Role.TAB, "Inbox"),
+        (Role.BUTTON, "Open"),
+        (Role.BUTTON, "Send"),
+        (Role.SPINNER, ""),
     ]
+    assert (town.detail, town.value, notes.value) == ("Lisbon", "Porto", "Ring twice")
+    assert (gift.checked, inbox.selected, send.enabled) == (True, True, False)
 
 
 def test_a_listener_for_a_whole_list_does_not_make_it_a_button(page):
     page('<ul onclick="void 0" style="margin-top: 200px"><li>Milk<li>Eggs</ul>')
-    assert page.view == ['"Milk"', '"Eggs"']
+    assert [page.find(label).role for label in ("Milk", "Eggs")] == [Role.TEXT, Role.TEXT]
 
 
 def test_a_document_scrolls_under_its_fixed_bar(page, device):
@@ -98,3 +102,14 @@ def test_a_tap_lands_on_a_page_that_is_shrunk_to_fit(page, device):
     page('<button style="margin: 1500px 0 0 900px" onclick="window.hit = true">Far</button>', head="").tap("Far")
     assert device.screen().bounds.width >= 980
     assert page.ask("hit")
+
+
+def test_a_page_can_be_read_while_the_next_one_replaces_it(page, device, site):
+    site.files["/next.html"] = (
+        "<script>let n = +location.search.slice(1); if (n < 8) location.search = n + 1</script>On"
+    )
+    page('<a href="next.html">Go</a>').tap("Go")
+    while "/next.html?8" not in site.requests or page.labels != ["On"]:
+        device.screen()
+        device.screenshot()
+    assert device.health(APP).state is AppState.IN_FRONT

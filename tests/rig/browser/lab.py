@@ -32,7 +32,8 @@ async def scripted_lab(folder, device, answers):
 
     with ModelServer(answer) as model:
         # A busy machine is slow to draw. Only a check that fails waits this long.
-        config = {**model.settings(EXECUTOR), "agent": {"executor": EXECUTOR, "check_timeout": 4}}
+        agent = {"executor": EXECUTOR, "check_timeout": 4, "screenshots": False}
+        config = {**model.settings(EXECUTOR), "agent": agent}
         async with lab_in(folder, [_Lent(device)], config=config, environ=model.environ, server=False) as lab:
             yield lab
     assert not any(left.values()), f"Answers are left over: {left}"
