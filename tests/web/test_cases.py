@@ -56,7 +56,7 @@ async def test_steps_are_reordered_by_key_and_by_mouse_and_the_draft_survives_a_
 
 async def test_reload_reattaches_to_the_run_and_stop_ends_that_run_alone(visit):
     web = await visit("/cases/new")
-    other = await web.served.start(LONG_WAIT, "Wait 60 seconds again", platform="ios")
+    other = await web.served.start(LONG_WAIT, LONG_WAIT, platform="ios")
     await web.write_case(TRUE, LONG_WAIT, TRUE)
     await web.press("Run Test")
     await expect(marks(web, "Passed")).to_have_count(1)

@@ -71,8 +71,11 @@ async def test_ask_first_touches_nothing_until_it_is_approved(visit):
     await web.field("Ask first").click()
     await expect(web.field("Ask first")).to_be_checked()
     await say(web, 'Tap "Browse as guest"')
-    await web.press("Refuse")
-    await expect(web.find("log").get_by_role("img", name="Failed")).to_be_visible()
+    await web.field("Hint").fill("Sign in instead")
+    async with web.page.expect_request("**/console/approval") as refusal:
+        await web.press("Refuse")
+    assert (await refusal.value).post_data_json.items() >= {"approve": False, "hint": "Sign in instead"}.items()
+    await expect(web.find("form", "Approval")).to_be_hidden()
     await say(web, "Tap Login")
     await expect(web.find("form", "Approval")).to_contain_text('button "Login"')
     assert device.handset.locate("Browse as guest")

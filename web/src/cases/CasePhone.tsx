@@ -3,8 +3,8 @@ import { heldByConsole, isActive, type Run, type Step } from "../api/types";
 import { DeviceScreen } from "../devices/DeviceScreen";
 import { href } from "../lib/route";
 import { Button } from "../ui/Button";
-import { BlankScreen, Phone, StoredScreen } from "../ui/Phone";
-import { picturePath } from "../ui/Picture";
+import { BlankScreen, Phone } from "../ui/Phone";
+import { picturePath, StoredPicture } from "../ui/Picture";
 import type { Draft } from "./draft";
 
 interface Props {
@@ -33,7 +33,7 @@ export function CasePhone({ draft, run, view, onLive }: Props) {
     );
     return (
       <Phone caption={caption}>
-        <StoredScreen path={picturePath(run.id, picture.number)} alt={`Step ${step.number}: ${picture.caption}`} />
+        <StoredPicture path={picturePath(run.id, picture.number)} alt={`Step ${step.number}: ${picture.caption}`} />
       </Phone>
     );
   }

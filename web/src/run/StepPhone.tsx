@@ -2,8 +2,8 @@ import { ChevronLeft, ChevronRight } from "lucide-react";
 import { useState } from "react";
 import type { Step } from "../api/types";
 import { IconButton } from "../ui/Button";
-import { BlankScreen, Phone, StoredScreen } from "../ui/Phone";
-import { picturePath } from "../ui/Picture";
+import { BlankScreen, Phone } from "../ui/Phone";
+import { picturePath, StoredPicture } from "../ui/Picture";
 
 /** A step's screenshots, starting at its last. */
 export function StepPhone({ runId, step }: { runId: string; step: Step | undefined }) {
@@ -45,7 +45,7 @@ export function StepPhone({ runId, step }: { runId: string; step: Step | undefin
   );
   return (
     <Phone caption={caption}>
-      <StoredScreen path={picturePath(runId, picture.number)} alt={words} />
+      <StoredPicture path={picturePath(runId, picture.number)} alt={words} />
     </Phone>
   );
 }

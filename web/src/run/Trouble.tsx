@@ -40,7 +40,7 @@ const KINDS = [
   { sign: /^ProviderError.*(HTTP 429|quota)/, icon: Hourglass, title: "The provider's limit is reached" },
   { sign: /^(Provider|UnusableAnswer)Error/, icon: CloudOff, title: "The model gave no answer" },
   {
-    sign: /^(NoDevice|Device\w*)Error/,
+    sign: /^(NoDevice|Device\w*|Hierarchy)Error/,
     icon: Unplug,
     title: "The device is not available",
     probe: deviceIsReady,

@@ -41,8 +41,8 @@ function Main({ section, id }: { section: string; id: string }) {
   }, []);
   return (
     <main ref={main} tabIndex={-1}>
-      <Connection />
       <Boundary>{pageAt(section, id)}</Boundary>
+      <Connection />
     </main>
   );
 }

@@ -1,5 +1,5 @@
 import { type LucideIcon, RefreshCw } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { Children, type ReactNode, useState } from "react";
 import { Button } from "./Button";
 
 interface Props {
@@ -10,13 +10,21 @@ interface Props {
   children?: ReactNode;
 }
 
+/** The server words its cures for a terminal, with commands in backticks. */
+function withCode(child: ReactNode): ReactNode {
+  if (typeof child !== "string") return child;
+  const parts = child.split(/(`[^`]+`|(?<= )--[a-z-]+)/);
+  // biome-ignore lint/suspicious/noArrayIndexKey: the parts of a sentence keep their order.
+  return parts.map((part, place) => (place % 2 ? <code key={place}>{part.replaceAll("`", "")}</code> : part));
+}
+
 export function Card({ icon: Icon, title, tone = "error", actions, children }: Props) {
   return (
     <div className="card" data-tone={tone} role={tone === "error" ? "alert" : "status"}>
       <Icon />
       <div>
         <strong>{title}</strong>
-        {children && <p>{children}</p>}
+        {children && <p>{Children.map(children, withCode)}</p>}
       </div>
       {actions && <div className="row">{actions}</div>}
     </div>

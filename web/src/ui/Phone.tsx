@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Smartphone } from "lucide-react";
 import type { ReactNode } from "react";
-import { fetchPicture, Jpeg, usePicture } from "./Picture";
+import { fetchPicture, Jpeg } from "./Picture";
 
 export function Phone({ caption, children }: { caption?: ReactNode; children: ReactNode }) {
   return (
@@ -19,10 +19,6 @@ export function BlankScreen({ children }: { children?: ReactNode }) {
       {children}
     </div>
   );
-}
-
-export function StoredScreen({ path, alt }: { path: string; alt: string }) {
-  return <Jpeg blob={usePicture(path)} alt={alt} />;
 }
 
 /** A display as it is now, asked for again `every` so many milliseconds after each answer. */

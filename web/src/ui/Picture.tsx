@@ -1,9 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
-import { useEffect, useRef, useState } from "react";
+import { useEffect, useState } from "react";
 import { request } from "../api/client";
-
-// What is only scrolled past is not fetched.
-const LINGER = 60;
+import { useSeen } from "../lib/seen";
 
 export async function fetchPicture(path: string, signal: AbortSignal): Promise<Blob> {
   return (await request(path, { signal })).blob();
@@ -17,40 +15,26 @@ export function Jpeg({ blob, alt }: { blob: Blob | undefined; alt: string }) {
   return url && <img src={url} alt={alt} decoding="async" draggable={false} />;
 }
 
-export function usePicture(path: string, enabled = true) {
-  return useQuery({
+export function StoredPicture({ path, alt }: { path: string; alt: string }) {
+  const { data } = useQuery({
     queryKey: ["picture", path],
     queryFn: ({ signal }) => fetchPicture(path, signal),
     staleTime: Number.POSITIVE_INFINITY,
     gcTime: 60_000,
-    enabled,
-  }).data;
+  });
+  return <Jpeg blob={data} alt={alt} />;
 }
 
 export function picturePath(runId: string, number: number): string {
   return `/runs/${runId}/screenshots/${number}`;
 }
 
-/** A stored screenshot, fetched once it is in view. */
+/** A stored screenshot, fetched once it has come to rest in view. */
 export function Picture({ path, alt, className }: { path: string; alt: string; className: string }) {
-  const box = useRef<HTMLSpanElement>(null);
-  const [seen, setSeen] = useState(false);
-  useEffect(() => {
-    if (seen || !box.current) return;
-    let timer: number | undefined;
-    const observer = new IntersectionObserver((entries) => {
-      clearTimeout(timer);
-      if (entries.at(-1)?.isIntersecting) timer = window.setTimeout(() => setSeen(true), LINGER);
-    });
-    observer.observe(box.current);
-    return () => {
-      clearTimeout(timer);
-      observer.disconnect();
-    };
-  }, [seen]);
+  const [box, seen] = useSeen();
   return (
     <span ref={box} className={className}>
-      <Jpeg blob={usePicture(path, seen)} alt={alt} />
+      {seen && <StoredPicture path={path} alt={alt} />}
     </span>
   );
 }
