@@ -71,6 +71,7 @@ def test_a_true_step_passes_as_grounded(trial, step, claims):
         ("Jam comes before Tea", [("before", "Jam", "Tea")]),
         ("Gift wrap is on", [("on", "Gift wrap")]),
         ("The Search tab is selected", [("selected", "Search")]),
+        ("The search tab is selected", [("selected", "tab Basket")]),
         # A tab, a button or another title for a screen.
         ("The search screen is showing", [("shown", "Search")]),
         ("The search screen is showing", [("screen", "Search")]),

@@ -1,6 +1,6 @@
 import pytest
 
-from devices.virtual.widgets import Button, Column, IconButton, List, Page, Row, Sheet, Space, Switch, Text
+from devices.virtual.widgets import Button, Column, Field, IconButton, List, Page, Row, Sheet, Space, Switch, Text
 from tests.rig.trial import act, expect, move
 
 
@@ -198,6 +198,24 @@ def test_a_doubtful_action_goes_back_to_the_model_before_it_reaches_the_phone(tr
     app = trial(Button("Mobile plan"), Button("Mobile network"))
     assert app.run("Pick the network for mobiles", model=[slip, act("tap", "Mobile network")]).passed
     assert [entry.target for entry in app.handset.journal] == ["Mobile network"]
+
+
+def test_a_model_that_always_wants_more_does_only_what_a_single_order_says(trial):
+    app = trial(Field("Surname"), Button("Add to favourites"), Button("Save"))
+    model = [
+        act("type", "Surname", "Example", more=True),
+        act("tap", "Add to favourites", more=True),
+        act("tap", "Save"),
+    ]
+    assert app.run("Put Example as the last name", "Hit the favourite star", model=model).passed
+    assert app.handset.tapped == ["Surname", "Add to favourites"]
+
+
+def test_a_single_order_may_take_two_screens(trial):
+    app = trial(lambda app: Page("Form", [Button("Country", lambda: app.show(Sheet([Button("Italy")])))]))
+    model = [act("tap", "Country", more=True), act("tap", "Italy")]
+    assert app.run("Choose italy as the country", model=model).passed
+    assert app.handset.tapped == ["Country", "Italy"]
 
 
 def test_a_model_may_insist_on_an_action_that_was_only_doubted(trial):

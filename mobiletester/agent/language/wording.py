@@ -8,6 +8,8 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
+from mobiletester.agent.language.vocabulary import ENGLISH
+
 
 class Kind(StrEnum):
     ACTION = "action"
@@ -67,6 +69,9 @@ _ALSO_NOUN = _pattern(r"\b(?:updates|changes|lists|matches|shows|loads|displays|
 _SUBORDINATE = _pattern(r"\b(?:that|which|who|if|unless|when|until|where|once|while|so|to|as)\b")
 _CONDITION = _pattern(r"(?<!check )(?<!verify )(?<!see )\b(?:if|unless|in case|optionally|si|se|falls|wenn)\b")
 _JOINT = _pattern(r"\s*(?:;|->|→|=>|\n|\.\s)\s*(?:(?:and|then)\s+)*|,?\s+(?:and\s+)?then\s+|,?\s+and\s+|,\s+")
+_SEVERAL = _pattern(
+    r"[,;>→\n]|\. |\b(?:and|then|until|times|twice|all|each|every|both|from|via|menu|picker|dropdown)\b"
+)
 _TIMEOUT = _pattern(
     r",?\s*\b(?:within|(?:for )?up to|in under|at most)\s+(\d{1,4}(?:\.\d+)?)\s*(s|secs?|seconds?|min|minutes?)\b"
 )
@@ -89,6 +94,11 @@ class Clause:
     @property
     def conditional(self) -> bool:
         return self.kind is not Kind.CHECK and bool(_CONDITION.search(self.outline))
+
+    @property
+    def is_single(self) -> bool:
+        """Whether it plainly asks for one thing."""
+        return bool(ENGLISH.search(self.outline)) and not _SEVERAL.search(self.outline)
 
     @property
     def timeout(self) -> float | None:

@@ -13,7 +13,7 @@ from mobiletester.agent.errors import ObjectionError, RefusedError, SetupError, 
 from mobiletester.agent.language.wording import Clause, Kind
 from mobiletester.agent.model.answers import Answer
 from mobiletester.agent.model.binding import Scene, bind_claim, bind_move
-from mobiletester.agent.model.doubts import doubt
+from mobiletester.agent.model.doubts import doubt, is_complete, overreaches
 from mobiletester.agent.model.grounding import Grounds, ground
 from mobiletester.agent.model.grounding.looks import is_pictorial, is_purely_visual
 from mobiletester.agent.model.grounding.survival import require_memory
@@ -84,8 +84,12 @@ class Consultation:
         scene = Scene(self.clause, screen, self.crew.memory, picture.size if picture else None)
         if moves:
             self._varies |= answer.varies
-            is_last = self.clause.kind is Kind.ACTION and not answer.more
             actions = [bind_move(move, scene) for move in moves]
+            is_action = self.clause.kind is Kind.ACTION
+            if is_action and self.done and not self._replayed and overreaches(self.done, actions[0], self.clause):
+                self._vet_whole(self.done, screen)
+                return self._plan(())
+            is_last = is_action and (not answer.more or is_complete([*self.done, *actions], self.clause))
             if not (self._objection or self.hint):
                 shown = [self.crew.as_shown(action) for action in actions]
                 doubt(shown, self.crew.clause_as_shown(self.clause), screen, texts_of(self.done))

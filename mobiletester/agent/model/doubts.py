@@ -1,4 +1,4 @@
-"""Actions that are probably not what the step means. The model is told once, and may insist."""
+"""Actions that are probably not what the step means, as a weak model gives them."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from mobiletester.agent.errors import ObjectionError
 from mobiletester.agent.language.matching import mentions, stems
 from mobiletester.agent.language.vocabulary import ENGLISH, words
 from mobiletester.agent.language.wording import Clause
-from mobiletester.agent.model.vetting import is_aside
+from mobiletester.agent.model.vetting import is_aside, texts_of
 from mobiletester.agent.plans.actions import Action, Press, ScrollTo, Tap, Toggle, Type
 from mobiletester.agent.plans.locator import context, find
 from mobiletester.agent.view import quote
@@ -21,7 +21,10 @@ _ASKS_FOR = {
 
 
 def doubt(actions: Sequence[Action], clause: Clause, screen: Screen, done: Sequence[str]) -> None:
-    """Only the first action is known to be meant for this screen. `done` is what earlier actions named."""
+    """The model is told once, and may insist. `done` is what earlier actions named.
+
+    Only the first action is known to be meant for this screen.
+    """
     first = actions[0]
     how = first.key if isinstance(first, Press) else first.do
     is_unasked = how in _ASKS_FOR and ENGLISH.search(clause.outline) and not _ASKS_FOR[how].search(clause.outline)
@@ -50,3 +53,29 @@ def _doubt_element(action: Action, element: Element, clause: Clause, screen: Scr
         is_like = (rival.role is Role.FIELD) is is_typing and rival.label != element.label
         if is_like and stems(rival.label) & wanted > fit:
             raise ObjectionError(f"{quote(rival.label)} fits the step's words better")
+
+
+def is_complete(actions: Sequence[Action], clause: Clause) -> bool:
+    """Whether a single order has been carried out, though the model says that there is more."""
+    last = actions[-1]
+    is_entry = isinstance(last, Toggle) or (isinstance(last, Type) and mentions(clause.text, last.text))
+    return (
+        clause.is_single and not last.only_if and (is_entry or (isinstance(last, Tap) and not _left(actions, clause)))
+    )
+
+
+def overreaches(done: Sequence[Action], action: Action, clause: Clause) -> bool:
+    """Whether, after using what a single order names, the model goes on to something that it does not."""
+    left = _left(done, clause)
+    has_begun = left != _left((), clause) and isinstance(done[-1], Tap) and not done[-1].only_if
+    return (
+        clause.is_single
+        and has_begun
+        and isinstance(action, Tap | Toggle | Type)
+        and _left([*done, action], clause) == left
+    )
+
+
+def _left(actions: Sequence[Action], clause: Clause) -> set[str]:
+    """The clause's words, past its verb, that no action has met."""
+    return stems(clause.order.partition(" ")[2]) - stems(" ".join(texts_of(actions)))

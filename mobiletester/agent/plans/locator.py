@@ -127,7 +127,8 @@ def neighbours(element: Element, screen: Screen) -> list[Element]:
 
 def context(element: Element, screen: Screen) -> list[str]:
     """The words that say what an element is about: its own, its line's, and for a figure the nearest name."""
-    near = neighbours(element, screen)
+    # One tab or button says nothing of the next.
+    near = [other for other in neighbours(element, screen) if not (other.tappable and element.tappable)]
     line = [other for other in near if _gap(element.bounds, other.bounds) == 0]
     names = [other for other in near if not NUMBER.search(other.label) and other.role is not Role.TITLE]
     caption = names[:1] if NUMBER.search(element.label) or not element.label else []

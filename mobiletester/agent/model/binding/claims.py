@@ -16,6 +16,7 @@ from mobiletester.agent.model.binding.scene import Scene, is_number
 from mobiletester.agent.model.grounding.subject import aptness
 from mobiletester.agent.plans.expectations import COMPARISONS, ROWS, Expectation, Test
 from mobiletester.agent.plans.locator import Locator
+from mobiletester.agent.view import LONGEST_LABEL
 
 _BY_NAME = words(r"alphabet\w*|by name|A.(?:to.)?Z|Z.(?:to.)?A")
 _USABLE = words(r"gr[ae]yed|tappable|clickable|editable|tapped|changed|locked")
@@ -33,6 +34,7 @@ def _expectation(claim: Claim, scene: Scene) -> Expectation:
     test, name, value = Test(claim.test), claim.target or claim.value, claim.value if claim.target else ""
     if test is Test.JUDGED:
         return Expectation(test=test, text=f"{claim.value.lower()}: {claim.target}")
+    name, value = _uncut(name, scene), _uncut(value, scene)
     if test is Test.SHOWN and value and not same(name, value):
         test, name = (Test.EQUALS, name) if scene.element(name) else (test, value)
     if test in (Test.SHOWN, Test.ABSENT, Test.SCREEN):
@@ -40,6 +42,12 @@ def _expectation(claim: Claim, scene: Scene) -> Expectation:
     if test in ROWS:
         return _of_rows(test, name, value, scene)
     return _of_element(test, name, value, scene)
+
+
+def _uncut(text: str, scene: Scene) -> str:
+    """A long label as the view cut it stands for the whole."""
+    start = text[: LONGEST_LABEL - 1] if len(text) >= LONGEST_LABEL and text.endswith(("…", "...")) else None
+    return next((element.label for element in scene.screen.shown if start and element.label.startswith(start)), text)
 
 
 def _of_text(test: Test, name: str, scene: Scene) -> Expectation:

@@ -55,6 +55,7 @@ class Scene:
         start = plain(name.removesuffix("…")) if name.endswith("…") else None  # as the view cuts a long label
         return (
             find(Locator(label=name), self.screen)
+            or [element for element in shown if same(f"{element.role} {element.label}", name.replace('"', ""))]
             or [element for element in shown if start and plain(element.label).startswith(start)]
             or [element for element in shown if element.value and same(element.value, name)]
         )
