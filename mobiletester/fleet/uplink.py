@@ -16,7 +16,8 @@ _PATIENCE = 60.0
 _RETRY = 0.5
 # Each delivery is a transaction on the server, so events travel in small batches.
 _GATHER = 0.25
-_KEEP_IN_TOUCH = 5.0
+# Temporal's cancellation needs a workflow task, which can wait for seconds behind those of a new suite.
+_KEEP_IN_TOUCH = 0.9
 _BATCH = 40
 
 
