@@ -22,6 +22,7 @@ from bench.verdicts.running import GOOD, Outcome, Setup, run_case
 from devices import Platform
 
 _REPEATS = 50
+_PLATFORMS = (Platform.ANDROID, Platform.IOS)
 
 
 def measure(
@@ -34,17 +35,19 @@ def measure(
     """Run the sample shop's cases on a good build, on broken builds and on redesigned ones."""
     if unknown := set(case or ()) - CASES.keys():
         raise typer.BadParameter(f"There is no case {unknown.pop()!r}. Choose from: {', '.join(CASES)}")
+    if platform not in (None, *_PLATFORMS):
+        raise typer.BadParameter("The sample shop runs on android and ios.")
     model = real_model(executor, config) if executor else None
     with tempfile.TemporaryDirectory() as folder:
         setup = Setup(Path(folder), model, max_iterations)
-        pairs = [(name, each) for name in case or CASES for each in ([platform] if platform else Platform)]
+        pairs = [(name, each) for name in case or CASES for each in ([platform] if platform else _PLATFORMS)]
         return [*_Measurement(setup, pairs).figures(), *request_figures()]
 
 
 class _Measurement:
     def __init__(self, setup: Setup, pairs: Sequence[tuple[str, Platform]]) -> None:
         self.setup, self.pairs = setup, pairs
-        self.is_whole = len(pairs) == len(CASES) * len(Platform)
+        self.is_whole = len(pairs) == len(CASES) * len(_PLATFORMS)
         self.outcomes: list[Outcome] = []
 
     def figures(self) -> Iterable[Figure]:

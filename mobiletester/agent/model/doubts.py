@@ -43,16 +43,18 @@ def _doubt_element(action: Action, element: Element, clause: Clause, screen: Scr
     is_typing = isinstance(action, Type)
     if isinstance(action, Type) and element.role is not Role.FIELD and not action.text:
         raise ObjectionError(f"{action.target} is no field; to use it, tap it")
-    controls = [other for other in screen.shown if other.tappable and other.enabled]
-    if not (element.tappable or any(holder.tappable for holder in screen.ancestors(element))):
-        if controls and not mentions(clause.text, element.label) and not is_typing:
-            raise ObjectionError(f"{action.target} is no control")
+    is_control = element.tappable or any(holder.tappable for holder in screen.ancestors(element))
+    if not is_control and (is_typing or mentions(clause.text, element.label)):
         return
-    fit = stems(" ".join(context(element, screen))) & wanted
-    for rival in controls:
-        is_like = (rival.role is Role.FIELD) is is_typing and rival.label != element.label
-        if is_like and stems(rival.label) & wanted > fit:
-            raise ObjectionError(f"{quote(rival.label)} fits the step's words better")
+    fit = stems(" ".join(context(element, screen))) & wanted if is_control else set()
+    controls = [other for other in screen.shown if other.tappable and other.enabled]
+    rivals = [other for other in controls if (other.role is Role.FIELD) is is_typing and other.label != element.label]
+    # Of two that fit as well, the one that says less besides.
+    rivals.sort(key=lambda rival: (-len(stems(rival.label) & wanted), len(rival.label)))
+    if rivals and stems(rivals[0].label) & wanted > fit:
+        raise ObjectionError(f"{quote(rivals[0].label)} fits the step's words better")
+    if rivals and not is_control:
+        raise ObjectionError(f"{action.target} is no control")
 
 
 def is_complete(actions: Sequence[Action], clause: Clause) -> bool:
