@@ -1,3 +1,5 @@
+import asyncio
+
 from playwright.async_api import expect
 
 from tests.rig.dashboard import IN_BROWSER
@@ -82,3 +84,19 @@ async def test_ask_first_touches_nothing_until_it_is_approved(visit):
     await web.press("Approve")
     await expect_passed(web, 1)
     assert device.handset.locate("Submit")
+
+
+async def test_default_app_that_arrives_late_does_not_land_in_what_is_being_typed(visit):
+    web, focused = await visit(), asyncio.Event()
+
+    async def hold_back(route):
+        await focused.wait()
+        await route.continue_()
+
+    await web.page.route("**/console/devices", hold_back)
+    await web.open("/console")
+    await web.field("App").click()
+    focused.set()
+    await expect(web.find("combobox", "Device")).to_contain_text("virtual-android")
+    await web.page.keyboard.type("com.mine")
+    await expect(web.field("App")).to_have_value("com.mine")

@@ -51,6 +51,8 @@ export function Opening({ state }: { state: ConsoleState }) {
           placeholder={SAMPLE_APP}
           suggestions={apps}
           value={app}
+          // A default that arrives late must not land under the caret.
+          onFocus={() => setTyped(app)}
           onChange={(event) => setTyped(event.target.value)}
         />
         <SelectField label="Device" value={device} choices={deviceChoices(devices)} onChange={setDevice} />
