@@ -13,6 +13,8 @@ from devices.screenshot import Screenshot
 class Platform(StrEnum):
     ANDROID = "android"
     IOS = "ios"
+    WEB = "web"
+    """An app's web build, in a browser that poses as a phone."""
 
 
 class DeviceState(StrEnum):

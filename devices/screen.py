@@ -65,6 +65,8 @@ class Element:
     selected: bool = False
     focused: bool = False
     password: bool = False
+    hinting: bool = False
+    """Whether a field shows its placeholder, and so is surely empty."""
 
     @property
     def shown(self) -> bool:

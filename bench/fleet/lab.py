@@ -23,7 +23,7 @@ _GIVE_UP_AFTER = 900
 def case(name: str, suite: str) -> dict[str, Any]:
     """Three steps, each of them one call to the model. The phone sees the name, so it can tell whose run it has."""
     steps = ("Tap Login", f'Enter "{name}" into Username', 'Verify "Submit" is visible')
-    return body(*steps, name=name, suite=suite, mode="model", executorInfoId="QWEN36B")
+    return dict(body(*steps, name=name, suite=suite, mode="model", executorInfoId="QWEN36B"))
 
 
 def _answer(request: str) -> Entry:

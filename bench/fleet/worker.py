@@ -7,5 +7,5 @@ from tests.rig.server import Shelf, phone
 
 if __name__ == "__main__":
     shelf = Shelf(phone(id=f"phone{number}", kind=Witness) for number in range(PHONES))
-    Session.sources = lambda _: {"witnesses": shelf}  # type: ignore[method-assign]
+    Session.sources = lambda self: {"witnesses": shelf}  # type: ignore[method-assign]
     main()

@@ -56,7 +56,7 @@ class AppiumSettings(BaseModel):
 
     @model_validator(mode="after")
     def _can_be_honoured(self) -> Self:
-        if str(self.capability("platformName") or Platform.ANDROID).lower() not in list(Platform):
+        if str(self.capability("platformName") or Platform.ANDROID).lower() not in (Platform.ANDROID, Platform.IOS):
             raise ValueError("the capability platformName must be Android or iOS")
         if self.capability("fullReset") or str(self.capability("noReset")).lower() == "false":
             raise ValueError(

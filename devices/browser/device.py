@@ -26,7 +26,7 @@ T = TypeVar("T")
 class BrowserDevice:
     def __init__(self, settings: BrowserSettings, program: str, timeout: float) -> None:
         # It behaves as Chrome does on Android: it has a Back key, and says which field has the focus.
-        self._info = DeviceInfo(settings.id, Platform.ANDROID, "browser", "Chromium as a phone")
+        self._info = DeviceInfo(settings.id, Platform.WEB, "browser", "Chromium as a phone")
         self._addresses = settings.apps
         self._patience = timeout / 2
         self._loop = Loop(settings.id, timeout)

@@ -117,6 +117,7 @@ def _name(node: Node, attributes: Mapping[str, str]) -> None:
         showing_hint = attributes.get("showing-hint") == "true"
         hint = text if showing_hint else hint
         node.value = "" if text == hint and attributes.get("showing-hint") != "false" else text
+        node.hinting = bool(text) and not node.value
         names = [description, hint]
     elif node.role is Role.SWITCH and text.casefold() in ("on", "off"):
         names = [description]

@@ -97,6 +97,7 @@ def _read_value(node: Node, value: str, placeholder: str) -> None:
     elif node.role is Role.FIELD:
         # An empty field gives its placeholder as its value.
         node.value = "" if value == placeholder else value
+        node.hinting = bool(value) and not node.value
         node.label, node.detail, *_ = [*dict.fromkeys(filter(None, (node.label, readable(placeholder)))), "", ""]
     elif node.role in (Role.BUTTON, Role.TAB) and value == "1":
         node.selected = True

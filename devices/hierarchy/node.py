@@ -38,6 +38,7 @@ class Node:
     selected: bool = False
     focused: bool = False
     password: bool = False
+    hinting: bool = False
     raised: bool = False
     """Drawn over whatever is not, wherever it stands in the tree: a bar, a dialog, a second window."""
     system: bool = False

@@ -119,4 +119,5 @@ def _element(number: int, item: Placed, visible: Bounds, obstacle: Obstacle | No
         selected=node.selected,
         focused=node.focused,
         password=node.password,
+        hinting=node.hinting,
     )

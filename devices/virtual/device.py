@@ -121,7 +121,7 @@ class VirtualSource:
     """`virtual-android` and `virtual-ios`, each with the sample shop installed."""
 
     def __init__(self, pace: Callable[[float], float] = float) -> None:
-        self.devices = [VirtualDevice(Handset(platform, shop_apps(pace))) for platform in Platform]
+        self.devices = [VirtualDevice(Handset(platform, shop_apps(pace))) for platform in _NAMES]
 
     def scan(self) -> list[Device]:
         return list(self.devices)

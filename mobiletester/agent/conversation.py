@@ -143,8 +143,7 @@ class Conversation:
 
 async def _follow(crew: Crew, action: Action) -> list[Plan]:
     crew.log.handlers.append("literal")
-    await crew.do(action, crew.log.step.clauses[0])
-    return [Plan(actions=(action,), afresh=bool(action.target and action.target.spot))]
+    return [await crew.follow(Plan(actions=(action,)), crew.log.step.clauses[0])]
 
 
 def save_recording(

@@ -11,13 +11,18 @@ from mobiletester.agent.checking.checker import Checker
 from mobiletester.agent.checking.checks import trouble
 from mobiletester.agent.errors import RefusedError, StepFailedError
 from mobiletester.agent.language.matching import mentions
-from mobiletester.agent.language.vocabulary import EXPECTS_TROUBLE, TOAST
+from mobiletester.agent.language.vocabulary import COMPLAINT, COURTS_TROUBLE, TOAST, words
 from mobiletester.agent.language.wording import Clause
 from mobiletester.agent.logbook import Logbook
 from mobiletester.agent.memory import Memory
 from mobiletester.agent.model.translator import Translator
 from mobiletester.agent.plans.actions import Action, OpenLink, Type
+from mobiletester.agent.plans.plan import Plan
 from mobiletester.agent.view import quote
+
+_ABSENT = words(
+    r"no (?:\w+ )?(?:error|warning|message)s?|(?:not|\w+n['’]t)(?: be)? (?:visible|shown|displayed|see|appear)"
+)
 
 Approver = Callable[[list[str]], Awaitable[str | None]]
 """Is shown the actions that are about to be done. It answers None to go ahead, or a hint, perhaps empty, to refuse."""
@@ -50,6 +55,19 @@ class Crew:
             if hint is not None:
                 raise RefusedError(self.log.secrets.redact(hint))
 
+    async def follow(self, plan: Plan, clause: Clause) -> Plan:
+        """Carry out a plan that needed no model, and return it as it should be recorded."""
+        await self.get_leave(plan.actions)
+        actions = [await self.do(self._symbolic(action, clause), clause) for action in plan.actions]
+        if plan.expect:
+            await self.checker.verify(plan, clause)
+        by_place = any(action.target and action.target.spot for action in actions)
+        return plan.model_copy(update={"actions": tuple(actions), "afresh": by_place})
+
+    def _symbolic(self, action: Action, clause: Clause) -> Action:
+        target = action.target and action.target.reworded(lambda text: self.memory.symbolic(text, clause.text))
+        return action.model_copy(update={"target": target})
+
     async def do(self, action: Action, clause: Clause) -> Action:
         """Carry out an action unless its condition fails, and return it as it should be recorded."""
         if not await self.performer.applies(action):
@@ -73,7 +91,8 @@ class Crew:
     def require_no_trouble(self, clause: Clause) -> None:
         """A goal is not reached when the app answers with an error, whatever else it shows."""
         complaint = trouble(self.phone.screen, known={element.label for element in self.phone.before.shown})
-        is_awaited = EXPECTS_TROUBLE.search(f"{clause.text} {self.upcoming}") or mentions(self.upcoming, complaint)
+        is_next = COMPLAINT.search(self.upcoming) or mentions(self.upcoming, complaint)
+        is_awaited = COURTS_TROUBLE.search(clause.text) or (is_next and not _ABSENT.search(self.upcoming))
         if complaint and not is_awaited:
             raise StepFailedError(f'the app says {quote(complaint)}. If it should, begin the step with "Try to"')
 

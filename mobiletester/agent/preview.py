@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from devices import Obstacle, Point, Screen
-from mobiletester.agent.acting.performer import touch_point
+from mobiletester.agent.acting.performer import is_met, touch_point
 from mobiletester.agent.checking.checks import Sight, check
 from mobiletester.agent.language.literal import Hunch, Unmet, read_literally
-from mobiletester.agent.language.matching import says
 from mobiletester.agent.language.wording import read_step
 from mobiletester.agent.plans.actions import Action, ScrollTo
 from mobiletester.agent.plans.locator import find
@@ -44,7 +43,7 @@ def preview_step(text: str, screen: Screen) -> Preview:
 
 
 def _act(action: Action, screen: Screen) -> Preview:
-    if action.only_if and not any(says(element.label, action.only_if) for element in screen.shown):
+    if action.only_if and not is_met(action, screen):
         return Preview("pass" if screen.readable else "fail", f"{quote(action.only_if)} is not to be seen")
     if action.target is None or isinstance(action, ScrollTo):
         return Preview("act", f"would have {action}")

@@ -71,16 +71,8 @@ class Recordings:
     def save(self, case: Case, platform: Platform, steps: Sequence[Step], recorded: Recorded) -> None:
         items = tuple(_RecordedStep(step=step.body, plans=recorded[step.number]) for step in steps)
         data = _File(version=1, case=case.title, steps=items).model_dump(mode="json", exclude_defaults=True)
-        path = self.path(case, platform)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        # Readers and other writers see the old file or the new one, never a part.
-        draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
-        try:
-            text = yaml.safe_dump(data, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120)
-            draft.write_text(text, encoding="utf-8")
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        text = yaml.safe_dump(data, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120)
+        write_recording(self.path(case, platform), text)
 
     def _read(self, path: Path) -> tuple[_RecordedStep, ...]:
         try:
@@ -98,6 +90,17 @@ class Recordings:
         except (OSError, ValueError, RecursionError, yaml.YAMLError) as error:
             cause = " ".join(str(error).split())[:200]
         raise DamagedRecordingError(f"The recording {path} is damaged ({cause}). The next passing run replaces it.")
+
+
+def write_recording(path: Path, text: str) -> None:
+    """Readers and other writers see the old file or the new one, never a part."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        draft.write_text(text, encoding="utf-8")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _keys(texts: Sequence[str]) -> list[tuple[str, int]]:

@@ -130,7 +130,7 @@ def _platform(value: object) -> Platform:
     try:
         return Platform(name.lower())
     except ValueError:
-        raise CaseError(f"platform must be {' or '.join(Platform)}, not {name[:80]!r}", at=("platform",)) from None
+        raise CaseError(f"platform must be android, ios or web, not {name[:80]!r}", at=("platform",)) from None
 
 
 def _flag(given: Mapping[str, object], key: str) -> bool:

@@ -23,7 +23,7 @@ from temporalio.worker import (
     WorkerTuner,
 )
 
-from mobiletester.agent.recordings import Recordings
+from mobiletester.agent.recordings import Recordings, write_recording
 from mobiletester.cases.secrets import Secrets
 from mobiletester.fleet.pulse import pulse
 from mobiletester.fleet.uplink import Courier, RunOverError, Uplink
@@ -33,7 +33,7 @@ from mobiletester.runs.errors import FleetError, describe
 from mobiletester.runs.events import RunEnded
 from mobiletester.runs.local import LocalExecution
 from mobiletester.runs.pool import DevicePool
-from mobiletester.runs.relay import Assignment, read_recording, write_recording
+from mobiletester.runs.relay import Assignment, read_recording
 
 log = logging.getLogger(__name__)
 

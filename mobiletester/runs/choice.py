@@ -52,9 +52,9 @@ def candidates(demand: Demand, slots: Collection[Slot], since: float) -> list[Sl
             return True if slot.state in (None, DeviceState.READY) else None
         return slot.state is DeviceState.READY and (demand.app is None or slot.apps[demand.app])
 
-    def rank(slot: Slot) -> tuple[bool, bool]:
-        # A lone run gets the same platform whatever the load. A suite spreads over both.
-        return not has_app(slot), demand.suite is None and slot.info.platform is not Platform.ANDROID
+    def rank(slot: Slot) -> tuple[bool, str]:
+        # A lone run gets the same platform whatever the load. A suite spreads over all.
+        return not has_app(slot), slot.info.platform if demand.suite is None else ""
 
     able = [slot for slot in slots if demand.admits(slot.info) and has_app(slot) is not False]
     best = min(map(rank, able), default=None)

@@ -11,7 +11,7 @@ from pydantic import Field
 
 from devices import Platform
 from mobiletester.agent.events import Notice, ScreenshotTaken, StepEnded
-from mobiletester.agent.recordings import Recordings
+from mobiletester.agent.recordings import Recordings, write_recording
 from mobiletester.reports.run import RunStatus
 from mobiletester.runs.errors import ConflictError, OptionsError, WorkerLostError, describe
 from mobiletester.runs.events import AttemptStarted, Progress, Retrying, RunEnded, is_loss
@@ -144,16 +144,6 @@ def read_recording(path: Path) -> str | None:
         return path.read_text(encoding="utf-8", errors="replace")
     except OSError:
         return None
-
-
-def write_recording(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{token_hex(8)}.tmp")
-    try:
-        draft.write_text(text, encoding="utf-8")
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _step_of(event: Progress) -> int:

@@ -29,6 +29,11 @@ def test_text_that_only_holds_the_words_does_not_show_them(trial, shown, wanted)
     assert shown in ran.failure
 
 
+@pytest.mark.parametrize(("shown", "wanted"), [("Invoice No 1042", "1042"), ("Non-stop flights", "flights")])
+def test_a_no_that_denies_nothing_is_no_obstacle(trial, shown, wanted):
+    assert trial(Text(shown)).run(f'Verify "{wanted}" is visible').passed
+
+
 def test_a_passed_literal_check_is_exact(trial):
     (step,) = trial(Text("Order placed!")).run("Then I should see “order placed”").steps
     assert (step.status, step.handled_by, step.proof) == ("passed", "literal", "exact")
@@ -116,9 +121,12 @@ class TestAbsence:
         ran = trial(Text("Payment failed")).run("No error is shown", model=[expect("absent", "error")])
         assert "Payment failed" in ran.failure
 
-    def test_it_holds_for_text_beneath_a_dialog(self, trial):
-        app = trial(lambda app: Page("Form", [Text("Error"), Button("Help", lambda: app.show(Dialog("Read me")))]))
-        assert app.run("Tap Help", self.STEP).passed
+    @pytest.mark.parametrize(("text", "passes"), [("Welcome", True), ("Error", False)])
+    def test_it_holds_for_text_beneath_a_dialog_unless_that_is_a_complaint(self, trial, text, passes):
+        app = trial(
+            lambda app: Page("Form", [Text(text), Button("Help", lambda: app.show(Dialog("Read me")))]), platform="ios"
+        )
+        assert app.run("Tap Help", f'Verify "{text}" is not visible').passed is passes
 
     def test_it_does_not_hold_once_the_app_has_been_left(self, trial):
         assert "not in front" in trial(Text("Fine"), platform="android").run("Go back", self.STEP).failure
@@ -139,6 +147,12 @@ class TestToasts:
 
     def test_one_that_has_ended_can_still_be_checked_after_a_wait(self, form):
         assert form.run("Tap Send", "Wait 3 seconds", 'Verify the toast "Sent" is shown').passed
+
+    @pytest.mark.parametrize(
+        "steps", [['Wait until "Sent" is not visible'], ["Wait 9 s", 'Verify "Sent" is not visible']]
+    )
+    def test_one_may_be_waited_out(self, form, steps):
+        assert form.run("Tap Send", *steps).passed
 
     @pytest.mark.parametrize("wait", [0, 3])
     def test_one_from_an_earlier_action_proves_nothing(self, form, wait):

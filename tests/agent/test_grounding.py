@@ -108,6 +108,9 @@ def test_a_true_step_passes_as_grounded(trial, step, claims):
         ("Both Tea and Coffee are listed", [("shown", "Tea")]),
         ("The Checkout button is not offered", [("absent", "Checkout button")]),
         ("The delivery banner goes away", [("absent", "delivery banner")]),
+        ("Checkout is not greyed out", [("disabled", "Checkout")]),
+        ("The basket has no items", [("count", "items", "0")]),
+        ("The basket has no items", [("absent", "items")]),
         ("Gift wrap is enabled", [("enabled", "Gift wrap")]),
         ("The basket is empty", [("shown", "Basket")]),
         ("The Quantity field is empty", [("shown", "Quantity")]),
@@ -134,6 +137,48 @@ def test_a_false_step_fails_whatever_the_model_offers(trial, step, claims):
     app = trial(basket)
     assert app.run(step, model=answering(*claims)).statuses == ["failed"]
     assert not app.handset.journal
+
+
+@pytest.mark.parametrize(
+    ("texts", "step", "offer", "passes"),
+    [
+        (["Status: Paid"], "The status is Paid", ("equals", "Status: Paid", "Paid"), True),
+        (["Partially paid"], "The status is Paid", ("equals", "Partially paid", "Paid"), False),
+        (["Step 1 of 3"], "The current step is 1", ("equals", "Step 1 of 3", "1"), True),
+        (["Step 1 of 3"], "The current step is 3", ("equals", "Step 1 of 3", "3"), False),
+        (["Price: $15 (was $12)"], "The price is $12", ("equals", "Price: $15 (was $12)", "$12"), False),
+        (["Rating 2.1 out of 5"], "The rating is more than 4", ("more_than", "Rating 2.1 out of 5", "4"), False),
+        (["3 Mar 2026", "9 Feb 2026"], "The dates are listed newest first", ("descending", "3 Mar 2026"), True),
+        (["9 Feb 2026", "3 Mar 2026"], "The dates are listed newest first", ("descending", "3 Mar 2026"), False),
+        (["Free", "$3", "$20"], "The prices run from low to high", ("ascending", "$3"), True),
+        (["$100", "$20", "Free"], "The prices run from low to high", ("ascending", "$20"), False),
+        (["2 km", "300 m"], "The nearest is first", ("ascending", "2 km"), False),
+        (["No restaurant found"], "At least one restaurant is listed", ("count", "restaurant", ">=1"), False),
+        (["Settings saved"], 'A "Settings saved" message appears after saving', ("shown", "Settings saved"), True),
+    ],
+)
+def test_a_value_is_read_as_a_person_reads_it(trial, texts, step, offer, passes):
+    assert trial(List([Text(text) for text in texts])).run(step, model=answering(offer)).passed is passes
+
+
+@pytest.mark.parametrize(
+    ("title", "offer", "passes"),
+    [
+        ("My account", "Account", True),
+        ("Delete account", "Account", False),
+        ("Delete account", "Delete account", False),
+    ],
+)
+def test_a_title_that_only_holds_the_screens_name_is_another_screen(trial, title, offer, passes):
+    app = trial(lambda _: Page(title, [Text("Hello")]))
+    assert app.run("The account page opens", model=answering(("screen", offer))).passed is passes
+
+
+@pytest.mark.parametrize(
+    ("step", "offer"), [("Pay is not greyed out", ("enabled", "Pay")), ("Lock screen is on", ("on", "Lock screen"))]
+)
+def test_the_plain_answer_to_a_state_is_taken(trial, step, offer):
+    assert trial(Button("Pay"), Switch("Lock screen", True)).run(step, model=answering(offer)).passed
 
 
 @pytest.mark.parametrize("step", ["The dialog closes", "Then the switch is on", "Expect: Tap Gift wrap", "Le bouton"])
@@ -201,7 +246,8 @@ class TestGoals:
             return Page("Shop", done if app.storage else [Button("Order", lambda: app.storage.update(sent=True))])
 
         model = [act("tap", "Order"), *[expect("shown", "Order placed")] * 2]
-        assert "Payment failed" in trial(page).run("Place the order", model=lambda _: model.pop(0)).failure
+        ran = trial(page).run("Place the order", 'Verify "Error" is not visible', model=lambda _: model.pop(0))
+        assert "Payment failed" in ran.steps[0].reason
 
     def test_what_it_typed_itself_is_no_proof_of_signing_in(self, shop):
         typed = [move("type", "Username", "a@example.com"), move("type", "Password", "x"), move("tap", "Submit")]

@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from devices.virtual import App, Display
-from devices.virtual.widgets import Button, Dialog, Field, List, Page, Row, Text
-from tests.rig.trial import Trial, act, expect, move
+from devices.virtual.widgets import Button, Dialog, Field, List, Page, Row, Switch, Text
+from tests.rig.trial import Trial, act, claim, expect, move
 
 STEPS = ["Hit the pay button", "The receipt says $12.00"]
 FIRST_RUN = [act("tap", "Pay"), expect("equals", "#Receipt: $12.00", "$12.00")]
@@ -97,6 +97,21 @@ def test_healing_finds_a_checked_element_anew_and_keeps_what_is_expected_of_it(t
     app = till(receipt=f"Your receipt is {amount}", receipt_id="other")
     ran = app.run(*STEPS, model=[expect("equals", f"#Your receipt is {amount}", "$12.00")])
     assert ran.statuses[1] == status
+
+
+def test_healing_does_not_let_one_element_answer_for_two(till):
+    step = "Gift note and gift wrap are on"
+    first = {"expect": [claim("on", "Gift note"), claim("on", "Gift wrap")]}
+    assert till(more=[Switch("Gift note", True), Switch("Gift wrap", True)]).run(step, model=[first]).passed
+    again = {"expect": [claim("on", "Gift wrapping"), claim("on", "Gift note")]}
+    ran = till(more=[Switch("Gift note", True), Switch("Gift wrapping")]).run(step, model=[again])
+    assert "it is off" in ran.failure
+
+
+def test_a_replayed_goal_is_not_proved_by_what_was_so_before(till):
+    model = [act("tap", "Pay"), expect("shown", "Bill paid")]
+    assert till(receipt="Bill paid").run("Pay the bill", model=model).passed
+    assert "before the step" in till(receipt="Bill paid", more=[Text("Bill paid")]).run("Pay the bill").failure
 
 
 def test_recorded_text_that_is_gone_does_not_heal(till):

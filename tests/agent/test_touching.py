@@ -109,6 +109,19 @@ def test_a_button_merged_into_a_react_native_row_fails_with_a_hint(trial, model)
     assert not app.handset.journal
 
 
+def test_the_only_button_left_is_not_taken_for_a_missing_rows(trial):
+    app = trial(Row([Text("Bread"), Button("Remove")]))
+    assert "not beside" in app.run("Tap Remove next to Oat milk", model=lambda _: act("tap", "Remove")).failure
+    assert not app.handset.journal
+
+
+@pytest.mark.parametrize(("name", "tapped"), [("Later", []), ("skip_button", ["Skip"])])
+def test_a_condition_on_a_target_looks_for_that_target(trial, name, tapped):
+    app = trial(Text("You can change this later"), Button("Skip", id="skip_button"))
+    assert app.run(f'Tap "{name}" if it appears').passed
+    assert app.handset.tapped == tapped
+
+
 def test_a_label_with_a_comma_of_its_own_is_no_merged_row(trial):
     app = trial(Button("Yes, Delete"))
     assert app.run("Hit delete", model=[act("tap", "Yes, Delete")]).passed

@@ -42,6 +42,7 @@ def test_a_field_is_cleared(trial):
         ("-5", Field("Notes", formatter=lambda text: text.replace("-", ""))),
         ("a b", Field("Notes", formatter=lambda text: text.replace(" ", ""))),
         ("secret", Field("Notes", password=True, max_length=4)),
+        ("secret", Field("Notes", on_change=lambda _: None, password=True)),
         ("hello", Field("Notes", on_change=lambda _: None)),
     ],
 )

@@ -63,7 +63,7 @@ async def test_bad_body_gets_a_400_that_names_the_cause(client):
         json.dumps(body() | {"steps": "Tap Login"}): "steps must be a list",
         json.dumps(body("Tap Login", 3)): "Step 2 must be text",
         json.dumps(body(packageName="a b; c")): "is not an app id",
-        json.dumps(body(platform="tizen")): "platform must be android or ios",
+        json.dumps(body(platform="tizen")): "platform must be android, ios or web",
         json.dumps(body(retries=-1)): "retries",
         json.dumps(body(timeLimitSeconds="soon")): "timeLimitSeconds",
         json.dumps(body(executorInfoId="opus47")): "Unknown executorInfoId: opus47",

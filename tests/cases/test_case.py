@@ -37,7 +37,7 @@ def test_variables_become_text_and_keep_their_spaces():
         ({"steps": ["Back"] * 501}, "may have 500 steps, and this has 501"),
         ({"steps": ["x" * 10_001]}, "Step 1 has 10,001 characters"),
         ({"steps": ["a\0"]}, r"U\+0000"),
-        ({"platform": "windows"}, "platform must be android or ios"),
+        ({"platform": "windows"}, "platform must be android, ios or web"),
         ({"reset": "maybe"}, "reset must be true or false"),
         ({"variables": {"1st": "a"}}, "cannot name a variable"),
     ],

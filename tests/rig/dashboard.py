@@ -7,7 +7,7 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
-from playwright.async_api import Page, async_playwright, expect
+from playwright.async_api import Page, ViewportSize, async_playwright, expect
 
 from devices import Platform
 from devices.virtual import SHOP_ID
@@ -21,7 +21,7 @@ from tests.rig.programs import require_program
 from tests.rig.server import HANG_GUARD, Served, case
 
 WEB = Path(__file__).parents[2] / "web"
-DESKTOP = {"width": 1360, "height": 850}
+DESKTOP = ViewportSize(width=1360, height=850)
 PHONE = {"width": 390, "height": 800}
 
 IN_BROWSER = [pytest.mark.slow, pytest.mark.asyncio(loop_scope="module")]

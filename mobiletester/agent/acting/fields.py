@@ -45,7 +45,11 @@ def arrived(wanted: str, field: Element, old: str) -> bool:
         return True
     if field.password or _MASK.fullmatch(value):
         # Some password fields show nothing at all. Masks count UTF-16 units or characters.
-        return len(value) in (0, len(wanted), len(wanted.encode("utf-16-le", "surrogatepass")) // 2)
+        return not (wanted and field.hinting) and len(value) in (
+            0,
+            len(wanted),
+            len(wanted.encode("utf-16-le", "surrogatepass")) // 2,
+        )
     if not wanted:
         return value in (field.label, field.detail) or (value != old and value not in old)  # Its placeholder is back.
     if value == wanted.upper():

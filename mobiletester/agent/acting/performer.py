@@ -66,7 +66,7 @@ class Performer:
             return True
         text = self.memory.as_shown(action.only_if)
         screen = await self.phone.settled()
-        while not any(says(element.label, text) for element in screen.shown):
+        while not is_met(action, screen, self.memory.as_shown):
             if self.phone.since_input > waits.CONDITION:
                 if not screen.readable:
                     raise StepFailedError(
@@ -86,7 +86,7 @@ class Performer:
         for_input = not isinstance(action, Remember | Slide)
         await self.show(str(action), [(await reach(self.phone, target, for_input=for_input)).visible])
         element = await reach(self.phone, target, for_input=for_input)  # The picture took time.
-        if action.target.role is None:
+        if action.target.role is None and not action.only_if:
             described = describe(element, self.phone.screen, step, by_label=not isinstance(action, Remember))
             action = action.model_copy(
                 update={"target": described.reworded(lambda text: self.memory.symbolic(text, step))}
@@ -155,6 +155,8 @@ class Performer:
             case Wait():
                 async with phone.watched():
                     await asyncio.sleep(action.seconds)
+                await phone.look()
+                phone.outdate_toasts()
             case OpenLink():
                 await phone.send(device.open_link, phone.app, self.memory.as_typed(action.text))
             case Rotate():
@@ -203,6 +205,13 @@ class Performer:
             if self.phone.since_input > self.phone.patience:
                 raise StepFailedError(otherwise)
             await self.phone.look()
+
+
+def is_met(action: Action, screen: Screen, fill: Callable[[str], str] = str) -> bool:
+    """Where the condition is the target itself, a sentence that happens to hold its name is not enough."""
+    if action.target and same(action.target.label, action.only_if):
+        return any(element.shown for element in find(action.target.reworded(fill), screen))
+    return any(says(element.label, fill(action.only_if)) for element in screen.shown)
 
 
 def title_of(screen: Screen) -> str:

@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import AsyncIterator, Callable, Hashable
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 from typing import TypeVar
 
 from devices import AppCrashedError, AppState, DeviceError, Element, Orientation, Role, Screen
@@ -114,6 +115,10 @@ class Phone:
             passed=tuple(element for element in self._new.values() if element.label not in shown),
             lingering=frozenset(self._lingering),
         )
+
+    def outdate_toasts(self) -> None:
+        """After a wait, those that have gone count only for a step that speaks of a toast."""
+        self._new = {key: replace(element, role=Role.TEXT) for key, element in self._new.items()}
 
     def hide_field(self, field: Element) -> None:
         """A secret goes into this field."""

@@ -6,8 +6,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from devices import Element, Role, Screen
+from devices import Element, Obstacle, Role, Screen
 from mobiletester.agent.checking.rows import may_go_on, rows_like
+from mobiletester.agent.checking.values import ranks, reads
 from mobiletester.agent.language.matching import amount, id_words, later_names, mentions, nearest, plain, same, says
 from mobiletester.agent.language.vocabulary import FLEETING, GOING, TOAST, TROUBLE
 from mobiletester.agent.memory import text_of
@@ -70,7 +71,7 @@ def check(expectation: Expectation, sight: Sight, step: str, *, exact: bool = Fa
     if test in STATES:
         return _state(test, element)
     if test in COMPARISONS:
-        return _compare(test, element, text)
+        return _compare(test, element, text, step)
     if test is Test.BEFORE:
         return _before(element, text, screen)
     return Outcome(True, str(target), (element,))
@@ -149,6 +150,9 @@ def _absent(expectation: Expectation, sight: Sight, step: str, exact: bool) -> O
         ):
             seen = f"{quote(text_of(element) or element.label or element.id)} "
             return Outcome(False, seen + ("was shown briefly" if element in passed else "is shown"), (element,))
+    for element in filter(_complains, sight.screen.elements):
+        if element.obstacle in (Obstacle.COVERED, Obstacle.KEYBOARD) and mentions(element.label, text):
+            return Outcome(False, f"{quote(element.label)} is there, only {element.obstacle}")
     labels = {element.label for element in sight.screen.shown if element.label and element.role is not Role.TOAST}
     if len(labels) < 2 and labels <= sight.lingering and not any(e.role is Role.TITLE for e in sight.screen.shown):
         return Outcome(False, f"the screen has gone blank; {instead('', sight.screen)}")  # but for a toast
@@ -198,12 +202,12 @@ def _state(test: Test, element: Element) -> Outcome:
     return Outcome(state is test, f"it is {state}", (element,))
 
 
-def _compare(test: Test, element: Element, wanted: str) -> Outcome:
+def _compare(test: Test, element: Element, wanted: str, step: str) -> Outcome:
     text = text_of(element)
     if element.password and text:
         return Outcome(False, "its content is masked", (element,))
     if test is Test.EQUALS:
-        holds = plain(text) == plain(wanted) or (element.role is not Role.FIELD and says(text, wanted))
+        holds = plain(text) == plain(wanted) or (element.role is not Role.FIELD and reads(text, wanted, step))
     else:
         have, bound = amount(text), amount(wanted)
         holds = have is not None and bound is not None and (have > bound if test is Test.MORE else have < bound)
@@ -226,11 +230,11 @@ def _rows(expectation: Expectation, target: Locator, sight: Sight) -> Outcome:
     if expectation.test is not Test.COUNT:
         if len(marks) < 2:
             return Outcome(False, f"{len(marks)} such rows are shown, which have no order", marks, lost=not rows)
-        amounts = [number for row in rows if (number := amount(text_of(row))) is not None]
-        by_number = len(amounts) == len(rows) and expectation.text != "text"
-        pairs = pairwise(amounts) if by_number else pairwise(plain(text_of(row)) for row in rows)
+        keys = ranks([text_of(row) for row in rows], by_name=expectation.text == "text")
+        if keys is None:
+            return Outcome(False, f"these cannot be put in one order: {listing}", marks)
         in_order = operator.le if expectation.test is Test.ASCENDING else operator.ge
-        return Outcome(all(in_order(one, other) for one, other in pairs), listing, marks)
+        return Outcome(all(in_order(one, other) for one, other in pairwise(keys)), listing, marks)
 
     if not (wanted := COUNT.fullmatch(expectation.text)):
         return Outcome(False, f"{quote(expectation.text)} is no count")

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from devices import Element, Obstacle, Screen
-from mobiletester.agent.language.matching import id_words, masked, mentions
+from mobiletester.agent.language.matching import id_words, masked, mentions, says
 from mobiletester.agent.plans.locator import Locator, describe, find
 
 
@@ -19,7 +19,7 @@ def rows_like(target: Locator, screen: Screen) -> list[Element]:
     """Rows that the tree holds out of sight count too."""
     present = [element for element in screen.elements if element.obstacle not in (Obstacle.HIDDEN, Obstacle.COVERED)]
     if target.role is None:
-        return [element for element in present if not element.captioned and mentions(element.label, target.label)]
+        return [element for element in present if not element.captioned and says(element.label, target.label)]
     if target.id and not target.label:
         return [element for element in present if element.role is target.role and _shared_id(element) == target.id]
     return next((_same_place_in_each_row(example, present) for example in find(target, screen)), [])

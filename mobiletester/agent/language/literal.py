@@ -71,6 +71,8 @@ _DESCRIBES = re.compile(
     r"yesterday|again|twice|here|there|now|first|too|below|above|blank|empty|field|box|screen|page|mode|number|address|"
     r"code|name|id|text|value|details?|data|info|information|date|digits|characters|letters|spaces|emojis?|credentials|"
     r"numbers|symbols|whitespace|gibberish|garbage|junk|nonsense|results|wrong|correct|"
+    r"before|after|usual|normal|only|alone|same|instead|also|last|next|(?:upper|lower)case|caps|capitals|"
+    r"expected|required|given|provided|specified|shown|"
     r"password|email|username|quer(?:y|ies)|terms?|keywords?|confirmation|and|then|or|if|in|into|on|\w{4,}ly)",
     re.IGNORECASE,
 )
@@ -277,7 +279,7 @@ _ACTIONS: list[_Rule] = [
         lambda words: _do(OpenLink(do="open_link", text=words["url"])) if ":" in words.fill(words["url"]) else None,
     ),
     (
-        r"do(?: not|n['’]t) (?:tap|click|press) (?:(?! and | but | then )[^,;.])+",
+        r"do(?: not|n['’]t) (?:tap|click|press) (?:(?!\b(?:and|but|then|instead|tap|click|press)\b)[^,;.:–—(-])+",
         lambda _: _do(Wait(do="wait", seconds=0)),
     ),
 ]

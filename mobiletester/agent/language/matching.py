@@ -20,7 +20,7 @@ _LETTER = re.compile(rf"[^\W{_UNSPACED}]")
 # A dot, a hyphen or an at sign inside a word does not end it: "a@x.com" is not in "other.a@x.com".
 _WORD_START = rf"(?<!{_LETTER.pattern})(?<![a-z\d][.@+-])"
 _WORD_END = rf"(?!{_LETTER.pattern}|'t\b|[.@-][a-z\d])"
-_NEGATED = re.compile(r"(?:\b(?:not|no|never|cannot|non|unable to|failed to)|n't)[ -](?:\w+ ){0,2}$")
+_NEGATED = re.compile(r"(?:(?:\b(?:not|no|never|cannot|unable to|failed to)|n't) (?:\w+ ){0,2}|\b(?:non|not|no)-)$")
 _TRAIT = re.compile("tab|button|link|selected|switch|checkbox|heading", re.IGNORECASE)
 _FILLER = re.compile(
     "the|and|that|this|with|for|from|has|have|are|was|not|should|can|see|shown|show|visible|displayed|appear|verify|"
@@ -47,6 +47,8 @@ def mentions(text: str, phrase: str) -> bool:
 
 def says(text: str, phrase: str) -> bool:
     """Whether the text mentions the phrase and does not deny it: "Not saved" does not say "Saved"."""
+    if phrase[:1].isdigit():  # "Invoice No 1042" denies nothing.
+        text = re.sub(r"(?i)\bno (?=\d)", "", text)
     lines = [plain(line) for line in text.splitlines()] if "\n" not in phrase else []
     for line in [line for line in lines if mentions(line, phrase)] or [plain(text)]:
         if any(not _NEGATED.search(line[max(0, start - 60) : start]) for start in _starts(line, plain(phrase))):
@@ -119,13 +121,13 @@ def figures(text: str) -> list[Figure]:
 
 
 def amount(text: str) -> Decimal | None:
-    """The number that a text is about: the one with a currency sign, else the last."""
+    """The number that a text is about: the first with a currency sign, else the first after any caption."""
     text = unicodedata.normalize("NFKC", text).translate(_PLAIN)
     found = list(NUMBER.finditer(text))
     priced = [match for match in found if re.search("[$€£¥₹]", text[max(0, match.start() - 2) : match.end() + 2])]
     if not found:
         return None
-    match = priced[0] if priced else found[-1]
+    match = priced[0] if priced else next((match for match in found if match.start() > text.find(": ")), found[0])
     *whole, last = re.split("[.,]", match[0])
     is_decimal = bool(whole) and (len(last) != 3 or whole == ["0"])
     number = Decimal(f"{''.join(whole)}.{last}" if is_decimal else "".join([*whole, last]))

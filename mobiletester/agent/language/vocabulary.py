@@ -12,13 +12,14 @@ ENGLISH = words("the|is|are|be|to|should|you|and|opens?|shows?|shown|visible|dis
 TROUBLE = words(r"errors?|fail(?:s|ed|ure)|wrong|invalid|incorrect|unable to|could ?n[o'’]t|declined|denied")
 """How an app says that something did not work."""
 
-EXPECTS_TROUBLE = words(
-    rf"{TROUBLE.pattern}|try|tries|attempts?|warn\w*|reject\w*|refus\w*|validation|message|not|without|empty|blank|bad"
-)
+COMPLAINT = words(rf"{TROUBLE.pattern}|warn\w*|reject\w*|refus\w*|validation|message")
+"""How a tester speaks of that."""
+
+COURTS_TROUBLE = words(rf"{COMPLAINT.pattern}|try|tries|attempts?|without|empty|blank|bad")
 
 TOAST = words(r"toast|snack ?bar")
 FLEETING = words(rf"{TOAST.pattern}|briefly|flash\w*|notification|banner")
-GOING = words(r"disappear\w*|go(?:es)? away|no longer|gone|vanish\w*|dismissed|clos(?:es|ed)")
+GOING = words(r"disappear\w*|go(?:es)? away|no longer|gone|vanish\w*|dismissed|clos(?:es|ed)|waits? (?:until|for|up)")
 
 NEGATION = re.compile(
     r"n['’]t\b|[不没沒無]|ない|ません|\b(?:not|no|none|never|nothing|neither|without|cannot|gone|away|disappear\w*|vanish\w*|"

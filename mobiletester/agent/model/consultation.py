@@ -189,13 +189,14 @@ class Consultation:
     async def _picture(self, screen: Screen) -> Picture | None:
         """Only where the tree cannot answer."""
         translator, is_check = self.crew.translator, self.clause.kind is Kind.CHECK
-        is_needed = is_check and (is_purely_visual(self.clause, screen) or not screen.readable)
+        seen = self.crew.phone.seen
+        is_needed = is_check and (is_purely_visual(self.clause, seen) or not screen.readable)
         is_unlabelled = sum(bool(e.label) for e in screen.shown) < sum(e.tappable and not e.label for e in screen.shown)
         is_useful = (
             self._wants_picture
             or is_unlabelled
             or not screen.readable
-            or (is_check and is_pictorial(self.clause, screen))
+            or (is_check and is_pictorial(self.clause, seen))
         )
         if is_needed and not translator.options.allow_judged:
             raise StepFailedError("cannot verify: only a screenshot could show this, and agent.allow_judged is off")

@@ -29,6 +29,11 @@ class Translator:
         problem = self.executor.unready()
         return MissingKeyError(problem) if problem else None
 
+    def excuse(self) -> str:
+        """The end of a failure's reason, where a model might have known better."""
+        error = self.unavailable()
+        return f". No model could be asked: {error}" if error else ""
+
     async def ask(self, situation: Situation, picture: Picture | None, log: Logbook) -> Answer:
         calls_left = self.options.max_iterations - self.usage.model_calls
         if calls_left <= 0:

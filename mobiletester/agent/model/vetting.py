@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from devices import Element, Screen
 from mobiletester.agent.checking.checks import merged_hint, trouble
 from mobiletester.agent.errors import ObjectionError, StepFailedError
-from mobiletester.agent.language.matching import later_names, mentions, parts, same
-from mobiletester.agent.language.vocabulary import TROUBLE
+from mobiletester.agent.language.matching import later_names, mentions, parts, same, stems
+from mobiletester.agent.language.vocabulary import TROUBLE, words
 from mobiletester.agent.language.wording import QUOTED, Clause, Kind, inner
 from mobiletester.agent.model.grounding.survival import require_survival
 from mobiletester.agent.plans.actions import Action, OpenLink, Remember, Tap, Toggle, Type, Wait
@@ -26,6 +26,8 @@ _DATED = re.compile(r"\b(?:today|tomorrow|yesterday|tonight|current (?:date|time
 _PLACE = re.compile(
     r"\b(?:in|under|beside|near|next to|of|for|from|below|above|on the|within)(?: the)? $", re.IGNORECASE
 )
+_BESIDE = re.compile(r"\b(?:next to|beside) (?P<row>(?:(?! and | then )[^,;])+)", re.IGNORECASE)
+_FURNITURE = words(r"title|bar|icon|logo|avatar|picture|name|box|top|row|item|first|second|third|last")
 _ABOUT_PROMPTS = re.compile(
     r"allow|den(?:y|ies)|grant|permi|prompt|dialog|alert|pop.?up|access|refuse|decline", re.IGNORECASE
 )
@@ -46,6 +48,7 @@ def vet(action: Action, clause: Clause, screen: Screen) -> None:
     _vet_merged(element, clause)
     _vet_ordinal(element, clause, screen)
     _vet_twin(element, clause, screen)
+    _vet_row(element, clause, screen)
     if mentions(clause.text, element.label) or _ABOUT_PROMPTS.search(clause.text):
         return
     if screen.system_dialog and element.shown:
@@ -106,8 +109,8 @@ def depends_on_data(clause: Clause, actions: Sequence[Action]) -> bool:
     if clause.kind is Kind.CHECK:
         return bool(_DATED.search(clause.outline))
     labels = [action.target.label for action in actions if action.target]
-    words = [match[0] for match in _VARYING.finditer(clause.outline)]
-    return any(not any(mentions(label, word) for label in labels) or _DATED.match(word) for word in words)
+    found = [match[0] for match in _VARYING.finditer(clause.outline)]
+    return any(not any(mentions(label, word) for label in labels) or _DATED.match(word) for word in found)
 
 
 def _vet_merged(element: Element, clause: Clause) -> None:
@@ -141,6 +144,16 @@ def _vet_twin(element: Element, clause: Clause, screen: Screen) -> None:
 
     if element.label and not named(element) and (rows := [row for twin in twins for row in named(twin)]):
         raise ObjectionError(f"that is not the {quote(element.label)} beside {quote(rows[0])}")
+
+
+def _vet_row(element: Element, clause: Clause, screen: Screen) -> None:
+    """When the named row is missing, the only such button left is another row's."""
+    for match in _BESIDE.finditer(clause.outline):
+        what, row = clause.text[: match.start()], clause.text[slice(*match.span("row"))]
+        around = stems(" ".join([element.label, *(other.label for other in neighbours(element, screen))]))
+        is_meant = mentions(what, element.label) or clause.is_single
+        if is_meant and stems(_FURNITURE.sub("", row)) and not stems(row) & around:
+            raise ObjectionError(f"{quote(element.label or element.id)} is not beside {quote(row)}")
 
 
 def _is_same(action: Action, literal: Action, screen: Screen) -> bool:

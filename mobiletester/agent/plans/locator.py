@@ -99,6 +99,8 @@ def describe(element: Element, screen: Screen, step: str, *, by_label: bool = Tr
         candidate = locator.model_copy(update={"near": near})
         if find(candidate, screen) == [element]:
             return candidate
+    if not by_label and element.label and not label:
+        return describe(element, screen, step)  # Should it come to say something else, it is lost, which may heal.
     return locator.model_copy(update={"spot": element.bounds})
 
 

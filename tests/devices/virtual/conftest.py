@@ -36,7 +36,7 @@ class Stage(Handset):
         return [path[-1].widget.name for path in self.frame().front.paths()]
 
 
-@pytest.fixture(params=list(Platform))
+@pytest.fixture(params=[Platform.ANDROID, Platform.IOS])
 def platform(request):
     return request.param
 

@@ -55,7 +55,7 @@ class PageClock(_Part):
 
 
 class PageHandset(_Part):
-    platform = Platform.ANDROID
+    platform = Platform.WEB
     bounds = property(lambda self: Bounds(0, 0, *self._ask("[innerWidth, innerHeight]")))
     focused = property(lambda self: Field(self._ask("document.activeElement.placeholder")))
 

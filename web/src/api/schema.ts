@@ -1398,7 +1398,7 @@ export interface components {
          * Platform
          * @enum {string}
          */
-        Platform: "android" | "ios";
+        Platform: "android" | "ios" | "web";
         /** Problem */
         Problem: {
             /**

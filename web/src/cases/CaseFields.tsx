@@ -56,6 +56,7 @@ export function CaseOptions(props: Props) {
             ["", "Any"],
             ["android", "Android"],
             ["ios", "iOS"],
+            ["web", "Web"],
           ]}
           onChange={(platform) => change({ platform })}
         />

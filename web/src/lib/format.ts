@@ -44,5 +44,5 @@ export function ago(time: string): string {
 }
 
 export function platformName(platform: string): string {
-  return platform === "ios" ? "iOS" : "Android";
+  return { ios: "iOS", web: "Web" }[platform] ?? "Android";
 }

@@ -9,7 +9,7 @@ from mobiletester.agent.checking.checks import COUNT
 from mobiletester.agent.checking.rows import describe_rows
 from mobiletester.agent.errors import ObjectionError
 from mobiletester.agent.language.matching import NUMBER, figures, mentions, same, says, stems
-from mobiletester.agent.language.vocabulary import TROUBLE, words
+from mobiletester.agent.language.vocabulary import words
 from mobiletester.agent.memory import text_of
 from mobiletester.agent.model.answers import Claim
 from mobiletester.agent.model.binding.scene import Scene, is_number
@@ -20,6 +20,8 @@ from mobiletester.agent.view import LONGEST_LABEL
 
 _BY_NAME = words(r"alphabet\w*|by name|A.(?:to.)?Z|Z.(?:to.)?A")
 _USABLE = words(r"gr[ae]yed|tappable|clickable|editable|tapped|changed|locked")
+_OWNER = words("my|your|the")
+_HOLDS = words(r"contains?|includes?|mentions?|says?|starts with|ends with")
 _POSITIONS = {"on": Test.ON, "true": Test.ON, "checked": Test.ON, "off": Test.OFF, "false": Test.OFF}
 
 
@@ -60,8 +62,8 @@ def _of_text(test: Test, name: str, scene: Scene) -> Expectation:
         target = scene.locator(holder, by_label=False)
         return Expectation(test=Test.EQUALS, target=target, text=_with_currency(text, holder, scene))
     if test is Test.SCREEN:  # A screen is known by its whole title.
-        titles = [e.label for e in scene.screen.shown if e.role is Role.TITLE and not TROUBLE.search(e.label)]
-        text = next((title for title in titles if says(title, scene.memory.as_shown(text))), text)
+        titles = [element.label for element in scene.screen.shown if element.role is Role.TITLE]
+        text = next((title for title in titles if same(_OWNER.sub("", title).strip(), text)), text)
     return Expectation(test=test, text=text)
 
 
@@ -88,6 +90,9 @@ def _of_element(test: Test, name: str, value: str, scene: Scene) -> Expectation:
         return Expectation(test=test, target=Locator(label=name), text=value)
     if test in COMPARISONS and not is_number(name):
         element = _value_beside(element, value, scene)
+    is_in_words = value and element.role is not Role.FIELD and not NUMBER.search(value)
+    if test is Test.EQUALS and is_in_words and _HOLDS.search(scene.clause.outline):
+        return Expectation(test=Test.SHOWN, text=value)  # It may be a part of a sentence.
     value = _with_currency(value, element, scene) if test is Test.EQUALS else value
     return Expectation(test=test, target=scene.locator(element, by_label=test not in COMPARISONS), text=value)
 

@@ -15,7 +15,10 @@ _ABSENCE = words(
     r"disappears?|goes away|(?:is|are|be|been) (?:gone|hidden|absent|removed|deleted)|"
     r"^(?:\w+ (?:that )?)?(?:there (?:is|are) )?no"
 )
-_PARTS = words(r"sheet|dialog|alert|pop-?up|modal|menu|link|button|message|banner|row|icon|panel|spinner|indicator")
+_PARTS = words(
+    r"(?:sheet|dialog|alert|pop-?up|modal|menu|link|button|message|banner|icon|panel|spinner|indicator|"
+    r"row|line|item|product|result)s?|entry|entries"
+)
 
 
 def require_absence(expect: Sequence[Expectation], grounds: Grounds) -> None:

@@ -13,22 +13,32 @@ from mobiletester.agent.view import quote
 
 _IS = r"(?:is|are|be|becomes?|stays?|remains?|still|now)"
 _NOT = r"(?:not|\w+n['’]t|no longer|cannot)(?: be)?"
+_UNDENIED = r"(?<!not )(?<!n['’]t )(?<!longer )(?<!not be )"
 _END = r"(?=$| and|,| by| after| again)"
 _USABLE = "(?:enabled|tappable|clickable)"
 
 # What a step must be tested by when it says one of these.
 _STATES = [
-    (words(rf"{_NOT} (?:{_USABLE}|tapped|pressed)|gr[ae]yed out|{_IS} disabled"), (Test.DISABLED, Test.OFF)),
-    (words(rf"{_NOT} disabled|{_IS} {_USABLE}|can be (?:tapped|pressed|clicked)"), (Test.ENABLED, Test.ON)),
+    (
+        words(rf"{_NOT} (?:{_USABLE}|tapped|pressed)|{_UNDENIED}gr[ae]yed out|{_UNDENIED}{_IS} disabled"),
+        (Test.DISABLED, Test.OFF),
+    ),
+    (
+        words(rf"{_NOT} (?:disabled|gr[ae]yed out)|{_UNDENIED}{_IS} {_USABLE}|can be (?:tapped|pressed|clicked)"),
+        (Test.ENABLED, Test.ON),
+    ),
     (words(rf"{_NOT} (?:checked|ticked|selected|on{_END})|un(?:checked|ticked|selected)"), (Test.OFF, Test.UNSELECTED)),
-    (words(rf"(?<!not ){_IS} (?:checked|ticked|selected)(?! out| in)"), (Test.ON, Test.SELECTED)),
-    (words(rf"(?<!not )(?:{_IS}|turned|switched) on{_END}"), (Test.ON,)),
-    (words(rf"(?<!not )(?:{_IS}|turned|switched) off{_END}"), (Test.OFF,)),
-    (words(r"descending|(?:dearest|highest|most expensive|high) (?:first|to)|z.(?:to.)?a"), (Test.DESCENDING,)),
-    (words(r"ascending|(?:cheapest|lowest|low) (?:first|to)|alphabetical\w*"), (Test.ASCENDING,)),
+    (words(rf"{_UNDENIED}{_IS} (?:checked|ticked|selected)(?! out| in)"), (Test.ON, Test.SELECTED)),
+    (words(rf"{_UNDENIED}(?:{_IS}|turned|switched) on{_END}|{_NOT} off{_END}"), (Test.ON,)),
+    (words(rf"{_UNDENIED}(?:{_IS}|turned|switched) off{_END}"), (Test.OFF,)),
+    (
+        words(r"descending|(?:dearest|highest|newest|latest|most expensive|high) (?:first|to)|z.(?:to.)?a"),
+        (Test.DESCENDING,),
+    ),
+    (words(r"ascending|(?:cheapest|lowest|oldest|earliest|low) (?:first|to)|alphabetical\w*"), (Test.ASCENDING,)),
     (words(r"(?:is|are|be) (?:sorted|ordered)"), (Test.ASCENDING, Test.DESCENDING, Test.BEFORE)),
 ]
-_EMPTY = words(rf"(?<!not ){_IS} (?:empty|blank|cleared)")
+_EMPTY = words(rf"{_UNDENIED}{_IS} (?:empty|blank|cleared)")
 _PLACED = words(
     r"(?:comes?|listed|appears?|shown|is) (?:before|above|(?P<later>after|below)) (?!\W?\d|tap|click|the app|a )"
 )
@@ -71,10 +81,12 @@ def require_bounds(expect: Sequence[Expectation], grounds: Grounds) -> None:
 def require_order(expect: Sequence[Expectation], grounds: Grounds) -> None:
     if not grounds.is_check or not (said := _PLACED.search(grounds.clause.outline)):
         return
+    head, tail = grounds.clause.text[: said.start()], grounds.clause.text[said.end() :]
+    if tail[:1].islower() and not any(mentions(tail, element.label) for element in grounds.screen.shown):
+        return  # "It appears after saving" is about time.
     ordered = [item for item in expect if item.test is Test.BEFORE]
     if not ordered:
         raise ObjectionError(f"the step says {quote(said[0].strip())}, which takes the test before")
-    head, tail = grounds.clause.text[: said.start()], grounds.clause.text[said.end() :]
     earlier, later = (tail, head) if said["later"] else (head, tail)
     for item in ordered:
         first = parts(item.target.label)[0] if item.target and item.target.label else ""

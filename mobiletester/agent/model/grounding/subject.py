@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from devices import Element, Role, Screen
 from mobiletester.agent.errors import ObjectionError
 from mobiletester.agent.language.matching import figures, id_words, mentions, stems
-from mobiletester.agent.language.vocabulary import ENGLISH, NEGATION, SAME_PLACE, words
+from mobiletester.agent.language.vocabulary import ENGLISH, NEGATION, SAME_PLACE, TROUBLE, words
 from mobiletester.agent.language.wording import Clause
 from mobiletester.agent.memory import text_of
 from mobiletester.agent.model.grounding.grounds import Grounds
@@ -21,6 +21,8 @@ _SCREEN = re.compile(
 )
 _STANDS = re.compile(r"\b(?:am|is|are|be|lands?|stays?|remains?|arrives?|ends? up|back|still|now) $", re.IGNORECASE)
 _ARRIVAL = words(r"opens?|opened|taken to|lands?|redirect\w*|navigat\w+|comes up|loads|arrives?|go(?:es)? to|visit")
+# "Edit profile" is not the profile screen.
+_ERRAND = words(rf"edit|delete|remove|change|reset|forgot|{TROUBLE.pattern}")
 _NAME = r"[A-Z][a-z]+(?: [A-Z][a-z]+)*"
 _PAGE_HEAD = 3
 
@@ -32,7 +34,9 @@ def require_screen(expect: Sequence[Expectation], grounds: Grounds) -> None:
     for match in _SCREEN.finditer(outline):
         is_place = match["at"] and not _STANDS.search(outline[: match.start()])  # "The total on the cart page is 5"
         is_on_the_way = not grounds.is_check and match.end() < len(outline) - 1
-        if not (is_place or is_on_the_way or NEGATION.search(outline)):
+        phrase = grounds.clause.text[match.start("name") : match.end()]
+        is_switch = any(e.checked is not None and mentions(e.label, phrase) for e in grounds.screen.shown)
+        if not (is_switch or is_place or is_on_the_way or NEGATION.search(outline)):
             names.append(grounds.clause.text[slice(*match.span("name"))].strip())
     if names and not screens:
         raise ObjectionError("the step names a screen, which takes the test screen, with the title that it should have")
@@ -45,6 +49,10 @@ def require_screen(expect: Sequence[Expectation], grounds: Grounds) -> None:
 
 def _is_called(title: str, name: str, grounds: Grounds) -> bool:
     """By its title, another word for that, or the words at its head."""
+    if stems(" ".join(_ERRAND.findall(title))) - stems(name) or (
+        name != grounds.clause.text and stems(" ".join(_ERRAND.findall(name))) - stems(title)
+    ):
+        return False
     if stems(title) & stems(name) or mentions(name, title):
         return True
     screen = grounds.screen
