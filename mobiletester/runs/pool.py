@@ -126,7 +126,8 @@ class DevicePool:
     def _keep(self, found: Mapping[str, Device]) -> None:
         for name, slot in list(self._slots.items()):
             # A held device that has gone stays until its run has found that out.
-            if found.get(name) is not slot.worker.device and slot.holder is None:
+            slot.is_gone = found.get(name) is not slot.worker.device
+            if slot.is_gone and slot.holder is None:
                 self._slots.pop(name).close()
         for name, device in found.items():
             if name not in self._slots:
@@ -147,7 +148,11 @@ class DevicePool:
 
     async def _give_back(self, slot: Slot) -> None:
         await slot.give_back()
-        self._check_if_wanted(slot)
+        if slot.is_gone:
+            self._slots.pop(slot.info.id).close()
+            self._arrived.set()
+        else:
+            self._check_if_wanted(slot)
 
     def _assign(self) -> None:
         while self._serve_next():

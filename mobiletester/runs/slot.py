@@ -25,6 +25,8 @@ class Slot:
         self.state: DeviceState | None = None
         self.apps: dict[str, bool | None] = {}
         self.holder: str | None = None
+        self.is_gone = False
+        """Whether the last scan missed it."""
         self.checked_at = float("-inf")
         self.checking: asyncio.Task[None] | None = None
         name = hashlib.sha256(self.info.id.encode()).hexdigest()[:16]

@@ -82,6 +82,15 @@ async def test_suite_spreads_over_both_platforms(pool_of):
         assert (first.info.id, await leased(pool, suite="s")) == ("virtual-android", "virtual-ios")
 
 
+async def test_device_that_went_while_it_was_held_goes_to_nobody_else(pool_of):
+    pool = pool_of(phone(id="a"), phone("ios", "b"))
+    async with pool.lease(demand()):
+        waiting = asyncio.create_task(leased(pool))
+        del pool.shelf.phones[0]
+        assert await still_waits(pool, waiting)
+    assert await waiting == "b"
+
+
 async def test_device_that_has_the_app_is_preferred_to_one_that_cannot_know(pool_of):
     pool = pool_of(phone(id="a", kind=Unsure), phone("ios", "b"))
     assert await leased(pool) == "b"
