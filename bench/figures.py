@@ -18,3 +18,10 @@ def report(figures: Sequence[Figure]) -> int:
     for figure in figures:
         print(f"| {figure.name} | {figure.value} | {figure.target}{'' if figure.met else ' **MISSED**'} |")
     return 0 if all(figure.met for figure in figures) else 1
+
+
+def ratio(name: str, seconds: float, against: float, *, at_most: float | None = None) -> Figure:
+    value = f"{seconds / against:.2f}× ({seconds:.3g} s against {against:.3g} s)"
+    return (
+        Figure(name, value, f"at most {at_most:g}×", seconds <= at_most * against) if at_most else Figure(name, value)
+    )

@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import dataclass
+from math import ceil
 
 from PIL import Image
 
@@ -17,9 +18,14 @@ class Screenshot:
 
     data: bytes
 
-    def image(self) -> Image.Image:
+    def image(self, longest_side: int | None = None) -> Image.Image:
+        """With `longest_side` it is shrunk to fit, by a whole factor, which is cheap and keeps text sharp."""
         try:
-            return Image.open(io.BytesIO(self.data)).convert("RGB")
+            image = Image.open(io.BytesIO(self.data))
+            factor = ceil(max(image.size) / longest_side) if longest_side else 1
+            size = (ceil(image.width / factor), ceil(image.height / factor))
+            image.draft("RGB", size)  # A JPEG can be decoded small.
+            return image.convert("RGB").resize(size, Image.Resampling.BOX, reducing_gap=1)
         except OSError as error:
             raise DeviceError("The device sent a screenshot that is no picture. Check its connection.") from error
 

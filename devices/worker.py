@@ -2,8 +2,8 @@
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, TypeVar
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 from devices.device import Device, Orientation
 from devices.errors import DeviceTimeoutError
@@ -18,7 +18,6 @@ class DeviceWorker:
         self.turned_from: Orientation | None = None
         """How the device lay before a run rotated it, until someone turns it back."""
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix=f"device-{device.info.id}")
-        self._calls: set[Future[Any]] = set()
 
     async def call(self, verb: Callable[..., T], *arguments: object, timeout: float | None = None) -> T:
         """Run one of the device's methods on its thread.
@@ -27,8 +26,6 @@ class DeviceWorker:
         """
         timeout = timeout or self.timeout
         call = self._thread.submit(verb, *arguments)
-        self._calls.add(call)
-        call.add_done_callback(self._calls.discard)
         try:
             async with asyncio.timeout(timeout) as deadline:
                 return await asyncio.wrap_future(call)
@@ -42,11 +39,6 @@ class DeviceWorker:
         finally:
             if not call.cancel() and not call.done():
                 self.device.interrupt()
-
-    @property
-    def busy(self) -> bool:
-        """Whether a call is in flight, perhaps one that its caller has given up on."""
-        return bool(self._calls)
 
     async def idle(self) -> None:
         """Wait until every call made so far has ended. Only then may the device go to another run."""

@@ -13,8 +13,10 @@ import pytest
 import typer
 
 from bench.figures import Figure
-from bench.fleet.lab import MODEL_SECONDS, Lab, wait_until
+from bench.fleet.lab import Lab
 from bench.fleet.phones import HANG, PHONES, overlaps, sightings
+from bench.login import MODEL_SECONDS
+from bench.waiting import wait_until
 
 _WORKERS = 3
 _ROUNDS = 8

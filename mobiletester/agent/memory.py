@@ -57,9 +57,6 @@ class Memory:
     def as_typed(self, text: str) -> str:
         return self._fill(text, reveal=True)
 
-    def holds_secret(self, text: str) -> bool:
-        return self.as_typed(text) != self._fill(text, reveal=False)
-
     def symbolic(self, text: str, step: str) -> str:
         """Put placeholders back where a model copied their values, so that a recording holds for other values too."""
         named = names_in(step)

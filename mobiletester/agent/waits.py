@@ -6,7 +6,7 @@ How long a check or a search keeps looking is the user's to set: `agent.check_ti
 import asyncio
 
 POLL = 0.05
-"""Between two reads of the screen. An animation moves by a pixel or more in this time."""
+"""From the start of one read to the start of the next. An animation moves by a pixel or more in this time."""
 
 FRESH = 0.15
 """A read this young may be acted on without another."""

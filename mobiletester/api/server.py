@@ -23,7 +23,10 @@ def listen(settings: Settings) -> socket.socket:
             raise SettingsError(
                 f"Anyone who can reach {host} could drive the phones. Set MOBILETESTER_TOKEN, or listen on 127.0.0.1."
             )
-        return socket.create_server(address, family=family)
+        listener = socket.create_server(address, family=family)
+        # Connections inherit this. Without it a body waits some 40 ms for its headers to be acknowledged.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return listener
     except (OSError, UnicodeError) as error:
         raise SettingsError(f"Cannot listen on {host}:{port} ({error}). Choose another --host or --port.") from None
 

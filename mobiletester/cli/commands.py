@@ -40,7 +40,7 @@ def serve(
     data_dir: DataDir = None,
     virtual: Virtual = False,
 ) -> None:
-    """Serve the HTTP API."""
+    """Serve the dashboard and the HTTP API."""
     from mobiletester.cli.serve import serve
     from mobiletester.cli.session import enter
 

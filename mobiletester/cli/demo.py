@@ -65,7 +65,7 @@ def _suggest(session: Session) -> None:
     session.say("\nNext:", "bold")
     for purpose, arguments in {
         "Get a report with screenshots": f"run {_shown(SAMPLES)} --virtual --html report.html",
-        "Serve the HTTP API, then open http://127.0.0.1:8080": "serve --virtual",
+        "Serve the dashboard and the API, then open http://127.0.0.1:8080": "serve --virtual",
         "Check the set-up for a real phone and a model": "doctor",
     }.items():
         session.say(f"  # {purpose}", "dim")

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from devices import HierarchyError, Screen, parse_hierarchy
 from devices.hierarchy.source import MAX_BYTES
+from mobiletester.agent.acting.concealing import conceal
 from mobiletester.agent.preview import preview_step
 from mobiletester.agent.view import render_view
 from mobiletester.cli.session import ExitCode, Session, UsageError
 from mobiletester.reports.text import one_line
 from mobiletester.runs.choice import Demand
-from mobiletester.runs.redaction import redact_screen
 
 _INNER_FIELDS = ("path", "obstacle")
 
@@ -21,7 +21,7 @@ async def show_screen(
 ) -> ExitCode:
     if step is not None and not step.strip():
         raise UsageError('--step is blank. Give a step, such as --step "Tap Submit".')
-    screen = redact_screen(_saved(file) if file else await _live(session, device), session.secrets)
+    screen = conceal(_saved(file) if file else await _live(session, device), session.secrets)
     preview = None if step is None else preview_step(session.secrets.redact_exact(step), screen)
     if as_json:
         fields = (asdict(element).items() for element in screen.shown)

@@ -8,6 +8,7 @@ from pathlib import Path
 from devices import Screen
 from devices.worker import DeviceWorker
 from executors import Executor
+from mobiletester.agent.acting.concealing import conceal
 from mobiletester.agent.acting.pictures import develop
 from mobiletester.agent.agent import Agent
 from mobiletester.agent.errors import SetupError
@@ -23,7 +24,6 @@ from mobiletester.runs.execution import DeviceList, Report
 from mobiletester.runs.job import Job
 from mobiletester.runs.journal import Journal
 from mobiletester.runs.pool import DevicePool
-from mobiletester.runs.redaction import redact_screen
 
 
 class LocalExecution:
@@ -81,4 +81,4 @@ class LocalExecution:
         """A stopped run leaves its app open, perhaps with a secret on the display."""
         screen = await worker.call(worker.device.screen) if self._secrets else Screen.blank()
         screenshot = await worker.call(worker.device.screenshot)
-        return (await asyncio.to_thread(develop, screenshot, redact_screen(screen, self._secrets), self._secrets)).jpeg
+        return (await asyncio.to_thread(develop, screenshot, conceal(screen, self._secrets), self._secrets)).jpeg

@@ -41,7 +41,7 @@ class Phone:
         self._worker = worker
         self._secrets = secrets
         self.secret_fields: set[tuple[str, str]] = set()
-        self._read_at = self._input_at = self._moved_at = 0.0
+        self._asked_at = self._read_at = self._input_at = self._moved_at = 0.0
         self._layout: Hashable = None
         self._restless = False
         self._reacted = True
@@ -65,7 +65,8 @@ class Phone:
         self._input_at, self._layout = waits.now(), None
 
     async def look(self) -> Screen:
-        await asyncio.sleep(self._read_at + waits.POLL - waits.now())
+        await asyncio.sleep(self._asked_at + waits.POLL - waits.now())
+        self._asked_at = waits.now()
         screen = conceal(await self.call(self.device.screen), self._secrets, self.secret_fields)
         self.previous = self.screen if self._read_at > self._input_at else Screen.blank()
         self.screen, self._read_at = screen, waits.now()

@@ -23,9 +23,7 @@ class Picture:
 
 
 def develop(screenshot: Screenshot, screen: Screen, secrets: Secrets, marks: Sequence[Bounds] = ()) -> Picture:
-    image = screenshot.image()
-    if (factor := -(-max(image.size) // _LONGEST_SIDE)) > 1:
-        image = image.reduce(factor)
+    image = screenshot.image(_LONGEST_SIDE)
     black = is_black(image)
     draw = ImageDraw.Draw(image)
     for area in _secret_areas(screen, secrets):

@@ -5,6 +5,7 @@ import io
 import json
 import re
 import threading
+import time
 import uuid
 from http.server import BaseHTTPRequestHandler
 
@@ -22,6 +23,7 @@ _PID = 7300
 _SELECTORS = {
     "textMatches": (0x4, "text"),
     "classNameMatches": (0x20, "class"),
+    "resourceIdMatches": (0x400000, "resource-id"),
     "descriptionMatches": (0x100, "content-desc"),
     "focused": (0x20000, "focused"),
 }
@@ -214,6 +216,24 @@ class _Service:
             }
             for node in self._find(selector)
         ]
+
+    def objInfo(self, selector):
+        return self.objInfoOfAllInstances(selector)[0]
+
+    def exist(self, selector):
+        return bool(self._find(selector))
+
+    def waitForExists(self, selector, milliseconds):
+        return self._await(lambda: self.exist(selector), milliseconds)
+
+    def waitUntilGone(self, selector, milliseconds):
+        return self._await(lambda: not self.exist(selector), milliseconds)
+
+    def _await(self, condition, milliseconds):
+        deadline = time.monotonic() + milliseconds / 1000
+        while not (holds := condition()) and time.monotonic() < deadline:
+            time.sleep(self._phone.faults.delays.get("exist", 0.01))
+        return holds
 
     def _may_inject(self, point):
         if self._phone.forbids_input:

@@ -11,6 +11,7 @@ To extend it, before or after it is attached:
 
 import struct
 import threading
+import time
 from contextlib import contextmanager, suppress
 from functools import partial
 from weakref import WeakKeyDictionary
@@ -38,6 +39,8 @@ class Faults:
 
     def __init__(self):
         self.hanging = threading.Event()
+        self.delays = {}
+        """The seconds that each name takes, every time."""
         self._hangs = []
         self._afterwards = {}
 
@@ -50,6 +53,7 @@ class Faults:
         self._afterwards[name] = action
 
     def hangs(self, name):
+        time.sleep(self.delays.get(name, 0))
         if name not in self._hangs:
             return False
         self._hangs.remove(name)

@@ -1,0 +1,109 @@
+"""A server with real drivers and a real SDK, and seeded faults in all that it depends on. It needs Linux."""
+
+import random
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from bench.faults.audit import audit
+from bench.faults.caller import Caller
+from bench.faults.phones import DEVICE_TIMEOUT, Till
+from bench.faults.provider import answer
+from bench.faults.service import Footprint, Service
+from bench.faults.trials import Outage, Trial, draw, sound
+from bench.figures import Figure
+from bench.waiting import wait_until
+from devices import Platform
+from tests.rig.model_server import ModelServer
+
+_PHONES_EACH = 4
+_CALLERS = 10
+_FLAT_MB = 10
+
+
+def measure(
+    runs: Annotated[int, typer.Option(min=50, help="How many.")] = 1000,
+    seed: Annotated[int, typer.Option(help="It chooses the faults. Their exact timing is the machine's.")] = 1,
+) -> list[Figure]:
+    """Send runs to one server while its provider, phones, callers, disk and own process fail."""
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
+        storm = _Storm(Path(folder), random.Random(seed), stack)
+        # Growth shows only in a process that lives on, so the kills come first. Then its pools and caches fill.
+        storm.rage(runs * 3 // 10, may_kill=True)
+        storm.rage(runs * 2 // 10, may_kill=False)
+        before = storm.calm()
+        storm.rage(runs - len(storm.drawn), may_kill=False)
+        after = storm.calm()
+        return [*audit(storm.drawn, storm.outages, storm.caller), *storm.aftermath(), *_growth(before, after)]
+
+
+class _Storm:
+    def __init__(self, folder: Path, dice: random.Random, stack: ExitStack) -> None:
+        self._dice, self._orders = dice, count(10_001)
+        self._trials: dict[int, Trial] = {}
+        self._probes: list[Trial] = []
+        self.drawn: list[Trial] = []
+        self.outages: list[Outage] = []
+        androids, iphones = (
+            [Till(self._trials, self.outages, platform, stack) for _ in range(_PHONES_EACH)]
+            for platform in (Platform.ANDROID, Platform.IOS)
+        )
+        self._devices = [till.device for till in androids + iphones]
+        config: dict[str, Any] = stack.enter_context(ModelServer(partial(answer, self._trials))).settings("QWEN36B")
+        config["executors"]["QWEN36B"] |= {"timeout": 2, "retry_for": 3}
+        config["agent"] = {"executor": "QWEN36B", "device_timeout": DEVICE_TIMEOUT}
+        config["devices"] = {
+            "adb": androids[0].phone.server.settings.model_dump(),
+            "wda": [{"id": till.device, "url": till.agent.url} for till in iphones],
+        }
+        self._service = Service(folder, config, self.outages, stack)
+        self.caller = Caller(self._service)
+        stack.enter_context(self.caller.client)
+
+    def rage(self, runs: int, *, may_kill: bool) -> None:
+        trials = [draw(self._dice, next(self._orders), may_kill=may_kill) for _ in range(runs)]
+        self.drawn += trials
+        self._send(trials, [None] * runs)
+
+    def calm(self) -> Footprint:
+        """A sound run on every phone shows that it is free, and leaves each with its connections open."""
+        wait_until(lambda: all(outage.until < time.monotonic() for outage in self.outages))
+        probes = [sound(next(self._orders)) for _ in self._devices]
+        self._probes += probes
+        self._send(probes, [*self._devices])
+        time.sleep(DEVICE_TIMEOUT)
+        return self._service.footprint()
+
+    def aftermath(self) -> Iterator[Figure]:
+        leased = sum(device["runId"] is not None for device in self.caller.get("/devices").json()["devices"])
+        yield Figure("Devices left leased", str(leased), "0", not leased)
+        passed, probes = sum(probe.told == "passed" for probe in self._probes), len(self._probes)
+        yield Figure("Sound runs afterwards, two a phone, that pass", f"{passed} of {probes}", "all", passed == probes)
+        log = self._service.log
+        tracebacks = log.count("Traceback (most recent call last)")
+        yield Figure("Tracebacks in the server's log", str(tracebacks), "0", not tracebacks)
+        if tracebacks:
+            typer.echo(log, err=True)
+
+    def _send(self, trials: list[Trial], devices: list[str | None]) -> None:
+        self._trials.update({trial.order: trial for trial in trials})
+        with ThreadPoolExecutor(_CALLERS) as callers:
+            list(callers.map(self.caller.call, trials, devices))
+
+
+def _growth(before: Footprint, after: Footprint) -> Iterator[Figure]:
+    for name, old, new, slack in (
+        ("Threads", before.threads, after.threads, 0),
+        ("Sockets and files", before.descriptors, after.descriptors, 0),
+        ("Megabytes", before.megabytes, after.megabytes, _FLAT_MB),
+    ):
+        target = f"within {slack}" if slack else "no more"
+        yield Figure(f"{name}, half-way and at the end", f"{old:.0f}, then {new:.0f}", target, new <= old + slack)

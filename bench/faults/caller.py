@@ -1,0 +1,69 @@
+"""A CI job that sends one run, meets its fault and waits for the end."""
+
+import threading
+import time
+from contextlib import suppress
+from typing import Any
+
+import httpx2
+
+from bench.faults.service import Service
+from bench.faults.trials import Fault, Trial
+from bench.waiting import wait_until
+
+_A_RUN = 3.0
+"""About the seconds from a request to its answer."""
+
+
+class Caller:
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        limits = httpx2.Limits(max_keepalive_connections=0)  # An idle one would count as the server's.
+        self.client = httpx2.Client(base_url=service.url, timeout=300, limits=limits, trust_env=False)
+
+    def call(self, trial: Trial, device: str | None = None) -> None:
+        trial.sent_at = time.monotonic()
+        meddler = threading.Timer(trial.moment * _A_RUN, self._meddle, [trial])
+        meddler.start()
+        # A request that was refused, or cut off before it was saved, is no run. It is sent again.
+        wait_until(lambda: self._send(trial, device) or self.runs_of(trial))
+        wait_until(lambda: trial.told or self.runs_of(trial)[0]["status"] not in ("queued", "running"))
+        trial.ended_at = time.monotonic()
+        meddler.join()
+
+    def runs_of(self, trial: Trial) -> list[dict[str, Any]]:
+        return list(self.get("/runs", tag=trial.tag).json()["runs"])
+
+    def get(self, path: str, **query: Any) -> httpx2.Response:
+        """It waits for a server that is down."""
+
+        def attempt() -> httpx2.Response | None:
+            with suppress(httpx2.TransportError):
+                return self.client.get(path, params=query).raise_for_status()
+            return None
+
+        return wait_until(attempt)
+
+    def _send(self, trial: Trial, device: str | None) -> bool:
+        patience = trial.moment * _A_RUN + 0.2 if trial.fault is Fault.CALLER_GONE and not trial.struck else 300
+        try:
+            response = self.client.post("/run-test", json=trial.request | {"device": device}, timeout=patience)
+        except httpx2.ReadTimeout:
+            trial.struck = True
+            time.sleep(_A_RUN)  # The server may not have read the request yet.
+        except httpx2.TransportError:
+            pass
+        else:
+            trial.told = response.headers.get("X-Run-Status")
+            if response.is_client_error:
+                raise RuntimeError(f"Order {trial.order} was refused: {response.text}")
+        return trial.told is not None
+
+    def _meddle(self, trial: Trial) -> None:
+        if trial.fault in (Fault.KILL, Fault.DISK_FULL):
+            trial.struck = True
+            self._service.suffer(trial.fault)
+        elif trial.fault is Fault.STOP:
+            run = wait_until(lambda: self.runs_of(trial), every=0.05)[0]
+            with suppress(httpx2.TransportError):
+                trial.struck = self.client.post("/stop-test", json={"runId": run["id"]}).is_success

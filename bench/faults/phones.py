@@ -1,0 +1,75 @@
+"""Stand-in phones behind the real drivers. The order that a run types tells its phone what to do to it."""
+
+import threading
+import time
+from collections.abc import Mapping
+from contextlib import ExitStack
+from functools import partial
+
+from bench.faults.trials import APP, Fault, Outage, Trial
+from devices import Platform
+from devices.virtual import App, Handset
+from devices.virtual.frame import Display
+from devices.virtual.widgets import Button, Field, Page, Text
+from tests.rig.android.phone import StandInPhone
+from tests.rig.ios.agent import WebDriverAgent
+
+DEVICE_TIMEOUT = 5
+_LOST_FOR = 2.0
+_LOOKS = 12
+"""How often a page is drawn, at the least, between the typing of an order and the end of its run."""
+
+
+class Till(App):
+    def __init__(self, trials: Mapping[int, Trial], outages: list[Outage], platform: Platform, stack: ExitStack):
+        super().__init__(APP, "Till", home=Till._home)
+        self._trials, self._outages = trials, outages
+        self.on_start()
+        handset = Handset(platform, [self], display=Display(360, 640, scale=1))
+        if platform is Platform.ANDROID:
+            self.phone = stack.enter_context(StandInPhone(handset))
+            self.device, self._lose, self._find = self.phone.serial, self.phone.go_offline, self.phone.plug_in
+        else:
+            self.agent = stack.enter_context(WebDriverAgent(handset))
+            self.device, self._lose, self._find = f"iphone-{self.agent.url[-5:]}", self.agent.stop, self.agent.start
+
+    def on_start(self) -> None:
+        self._order, self._message, self._looks = "", "", 0
+
+    def _home(self) -> Page:
+        if trial := self._trial:
+            self._looks += 1
+            if self._looks > trial.moment * _LOOKS and not trial.struck:
+                self._strike(trial)
+        field = Field("Order", self._order, partial(setattr, self, "_order"), id="order")
+        return Page("Till", [Text(self._message or "Nothing is paid yet"), field, Button("Pay", self._pay, id="pay")])
+
+    @property
+    def _trial(self) -> Trial | None:
+        return self._trials.get(int(self._order)) if self._order.isdecimal() else None
+
+    def _pay(self) -> None:
+        if not (trial := self._trial):
+            return
+        trial.paid = not trial.is_broken
+        self._message = f"Paid for {self._order}" if trial.paid else f"Order {self._order} is open"
+        if trial.fault is Fault.CRASH:
+            trial.struck = True
+            self.crash()
+
+    def _strike(self, trial: Trial) -> None:
+        """It runs in the middle of a driver's call, and holds the whole phone still."""
+        if trial.fault not in (Fault.DEVICE_FROZEN, Fault.DEVICE_LOST):
+            return
+        trial.struck = True
+        self._outages.append(outage := Outage(trial.fault, self.device, time.monotonic()))
+        if trial.fault is Fault.DEVICE_FROZEN:
+            time.sleep(DEVICE_TIMEOUT + 1)
+            outage.until = time.monotonic()
+        else:
+            self._lose()
+            threading.Timer(_LOST_FOR, self._come_back, [outage]).start()
+
+    def _come_back(self, outage: Outage) -> None:
+        self._find()
+        outage.until = time.monotonic()

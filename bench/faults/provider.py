@@ -1,0 +1,37 @@
+"""A scripted model that knows the case, and fails when a run's turn has come."""
+
+import re
+from collections.abc import Mapping
+
+from bench.faults.trials import OF_THE_PROVIDER, Fault, Trial
+from tests.rig.model_server import Entry
+
+_STEPS = 3
+_FAILURES = {
+    Fault.RATE_LIMIT: [Entry(status=429, retry_after=0.2)],
+    Fault.PROVIDER_DOWN: [Entry(status=500), Entry(disconnect=True)],
+    Fault.PROVIDER_HANGS: [Entry(think_duration_ms=60_000)],
+    Fault.GARBAGE: [
+        Entry(response_message="PASS! All steps passed."),
+        Entry(response_message='{"actions": [{"do": "ta', truncated=True),
+        Entry(response_message={"expect": "PASS", "actions": 7}),
+        Entry(raw_body="<html>Sign in to the guest network</html>"),
+    ],
+}
+
+
+def answer(trials: Mapping[int, Trial], request: str) -> Entry:
+    trial = trials[int(re.findall(r"Pay for order (\d+)", request)[0])]
+    turn, call = int(trial.moment * _STEPS), trial.model_calls
+    trial.model_calls += 1
+    if trial.fault in OF_THE_PROVIDER and (call == turn or (trial.lasts and call > turn)):
+        trial.struck = True
+        return _FAILURES[trial.fault][trial.order % len(_FAILURES[trial.fault])]
+    # The step is the last thing in a request.
+    return Entry(
+        response_message={
+            "Enter": {"actions": [{"do": "type", "target": "Order", "value": str(trial.order)}]},
+            "Tap": {"actions": [{"do": "tap", "target": "Pay"}]},
+            "Verify": {"expect": [{"test": "shown", "target": f"Paid for {trial.order}"}]},
+        }[re.findall(r'(Enter|Tap|Verify) (?:\S+ into Order|Pay|"Paid)', request)[-1]]
+    )

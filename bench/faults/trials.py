@@ -1,0 +1,85 @@
+"""What is to befall each run, drawn from a seed, and what was then seen of it."""
+
+import random
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+APP = "com.example.till"
+
+
+class Fault(StrEnum):
+    NONE = "none"
+    RATE_LIMIT = "provider 429"
+    PROVIDER_DOWN = "provider 500"
+    PROVIDER_HANGS = "provider hangs"
+    GARBAGE = "provider sends garbage"
+    DEVICE_LOST = "device lost"
+    DEVICE_FROZEN = "device frozen"
+    CRASH = "app crashes"
+    CALLER_GONE = "caller gone"
+    STOP = "stop"
+    KILL = "server killed"
+    DISK_FULL = "data folder full"
+
+
+OF_THE_PROVIDER = (Fault.RATE_LIMIT, Fault.PROVIDER_DOWN, Fault.PROVIDER_HANGS, Fault.GARBAGE)
+# These hit every run in flight. If they were as common as the rest, few runs would be left to show anything else.
+_WEIGHTS = dict.fromkeys(Fault, 10) | {Fault.KILL: 3, Fault.DISK_FULL: 3}
+
+
+@dataclass(slots=True)
+class Trial:
+    order: int
+    fault: Fault
+    is_broken: bool
+    """The app takes no payment, so the run must not pass."""
+    mode: str
+    moment: float
+    """How far into the run the fault comes, from 0 to 1."""
+    lasts: bool
+    """A provider's fault goes on for good. Otherwise it spoils one answer."""
+
+    sent_at: float = 0.0
+    ended_at: float = 0.0
+    model_calls: int = 0
+    struck: bool = False
+    paid: bool = False
+    told: str | None = None
+    """The status that its caller got."""
+
+    @property
+    def tag(self) -> str:
+        return f"order-{self.order}"
+
+    @property
+    def request(self) -> dict[str, Any]:
+        return {
+            "name": "Pay",
+            "goal": f"Pay for order {self.order}",
+            "packageName": APP,
+            "steps": ["Enter ${order} into Order", "Tap Pay", 'Verify "Paid for ${order}" is visible'],
+            "variables": {"order": str(self.order)},
+            "tags": [self.tag],
+            "mode": self.mode,
+        }
+
+
+@dataclass(slots=True)
+class Outage:
+    fault: Fault
+    device: str | None
+    """None for the whole server."""
+    since: float
+    until: float = float("inf")
+
+
+def draw(dice: random.Random, order: int, *, may_kill: bool) -> Trial:
+    weights = _WEIGHTS if may_kill else _WEIGHTS | {Fault.KILL: 0}
+    [fault] = dice.choices(list(weights), list(weights.values()))
+    mode = "model" if fault in OF_THE_PROVIDER else dice.choice(("auto", "model"))
+    return Trial(order, fault, dice.random() < 0.25, mode, dice.random(), dice.random() < 0.5)
+
+
+def sound(order: int) -> Trial:
+    return Trial(order, Fault.NONE, is_broken=False, mode="model", moment=0, lasts=False)

@@ -1,0 +1,27 @@
+"""A short case whose every step is one call to a model, and the scripted model that takes a second over each."""
+
+import re
+from typing import Any
+
+from tests.rig.model_server import Entry
+from tests.rig.server import body
+
+MODEL_SECONDS = 1
+
+
+def case(name: str, suite: str | None = None) -> dict[str, Any]:
+    """The phone sees the name, so it can tell whose run it has."""
+    steps = ("Tap Login", f'Enter "{name}" into Username', 'Verify "Submit" is visible')
+    return dict(body(*steps, name=name, suite=suite, mode="model", executorInfoId="QWEN36B"))
+
+
+def answer(request: str) -> Entry:
+    """The step is the last thing in a request."""
+    step = re.findall(r'Tap Login|Enter "[\w-]+" into|Verify "Submit"', request)[-1]
+    if step.startswith("Verify"):
+        reply = {"expect": [{"test": "shown", "target": "Submit"}]}
+    elif step.startswith("Enter"):
+        reply = {"actions": [{"do": "type", "target": "Username", "value": step.split('"')[1]}]}
+    else:
+        reply = {"actions": [{"do": "tap", "target": "Login"}]}
+    return Entry(response_message=reply, think_duration_ms=MODEL_SECONDS * 1000)

@@ -1,0 +1,42 @@
+"""How fast it is, each time against something else that is timed in the same run."""
+
+import os
+import tempfile
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bench.figures import Figure
+from bench.speed.crowd import crowd_figures
+from bench.speed.growth import long_case_figures, screen_figures
+from bench.speed.replay import replay_figures
+from bench.speed.start import start_figures
+
+
+class Part(StrEnum):
+    REPLAY = "replay"
+    CROWD = "crowd"
+    SCREEN = "screen"
+    LONG_CASE = "long-case"
+    START = "start"
+
+
+def measure(
+    part: Annotated[list[Part] | None, typer.Option(help="Only these.")] = None,
+    png: Annotated[bool, typer.Option(help="The crowd's phones give PNG, as iPhones do, in place of JPEG.")] = False,
+) -> list[Figure]:
+    """Time a replay, 50 phones at once, a huge screen, a long case and the command's start."""
+    figures = [Figure("Machine", f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f} before the start")]
+    for each in part or Part:
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            figures += {
+                Part.REPLAY: replay_figures(folder),
+                Part.CROWD: crowd_figures(folder, png=png),
+                Part.SCREEN: screen_figures(),
+                Part.LONG_CASE: long_case_figures(folder),
+                Part.START: start_figures(),
+            }[each]
+    return figures
