@@ -29,6 +29,7 @@ from devices.browser import BrowserSettings
 from devices.wda import WdaSettings
 from executors import ExecutorSpec
 from mobiletester.agent.options import AgentOptions
+from mobiletester.cases.aliases import BoundedLoader
 
 MAX_RETRIES = 10
 
@@ -218,13 +219,13 @@ def explain(error: ValidationError) -> str:
 
 def _read(file: Path) -> dict[str, Any]:
     try:
-        content = yaml.safe_load(file.read_bytes())
+        content = yaml.load(file.read_bytes(), BoundedLoader)
     except OSError as error:
         raise SettingsError(f"Cannot read {file}: {error.strerror}. Check the path given to --config.") from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise SettingsError(f"{file}:{line}: not valid YAML ({error.problem}). Mend that line.") from None
-    except (yaml.YAMLError, ValueError) as error:
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise SettingsError(f"{file} is not valid YAML ({error}). Save it as UTF-8, and quote odd values.") from None
     if not isinstance(content, dict | None):
         raise SettingsError(f"{file} must hold keys and values, such as `agent: {{mode: auto}}`.")

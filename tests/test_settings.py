@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from mobiletester.settings import SettingsError, load_settings, read_environment
+from tests.rig.bombs import MERGES
 
 
 @pytest.fixture
@@ -77,6 +78,12 @@ def test_process_variables_win_over_dotenv_and_nothing_in_it_is_expanded(tmp_pat
     ]
 
 
+def test_executors_may_share_keys_through_an_alias(config):
+    text = "executors:\n  A: &local {provider: ollama, model: a, timeout: 7}\n  B: {<<: *local, model: b}"
+    shared = load_settings(config(text), {}).executors["B"]
+    assert (shared.model, shared.timeout) == ("b", 7)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_config_file_may_be_saved_on_windows(config, encoding):
     assert load_settings(config("agent:\r\n  mode: model # é\r\n".encode(encoding)), {}).agent.mode == "model"
@@ -92,6 +99,8 @@ def test_config_file_may_be_saved_on_windows(config, encoding):
         ("server: {allowed_hosts: '*.example.com'}", "give host names such as"),
         ("devices: {wda: [{id: a, url: 'http://x'}, {id: a, url: 'http://y'}]}", "two devices have the id a"),
         ("agent:\n\tmode: auto", "config.yaml:2: not valid YAML"),
+        pytest.param(MERGES, "aliases expand to too much", id="aliases"),
+        pytest.param("agent: " + "[" * 5000, "not valid YAML", id="depth"),
         ("- agent", "must hold keys and values"),
         (b"agent: \xe9", "Save it as UTF-8"),
     ],

@@ -14,6 +14,7 @@ from pydantic import ValidationError
 from devices import Platform
 from mobiletester.agent.language.wording import Kind, Step
 from mobiletester.agent.plans.plan import Plan
+from mobiletester.cases.aliases import BoundedLoader
 from mobiletester.cases.case import Case
 from mobiletester.value import Value
 
@@ -40,13 +41,6 @@ class _File(Value):
     version: Literal[1]
     case: str
     steps: tuple[_RecordedStep, ...]
-
-
-class _Loader(yaml.SafeLoader):
-    def compose_node(self, parent: yaml.Node | None, index: yaml.Node | int | None) -> yaml.Node:
-        if self.check_event(yaml.AliasEvent):  # A few lines of aliases can stand for gigabytes.
-            raise yaml.YAMLError("it uses YAML aliases")
-        return super().compose_node(parent, index)
 
 
 class Recordings:
@@ -76,7 +70,7 @@ class Recordings:
 
     def _read(self, path: Path) -> tuple[_RecordedStep, ...]:
         try:
-            data = yaml.load(path.read_bytes(), _Loader)
+            data = yaml.load(path.read_bytes(), BoundedLoader)
             if isinstance(data, dict) and isinstance(version := data.get("version"), int) and version > VERSION:
                 raise NewerRecordingError(
                     f"The recording {path} is in format {version}. Upgrade mobiletester to use it."

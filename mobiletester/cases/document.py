@@ -9,6 +9,7 @@ from functools import partial
 
 import yaml
 
+from mobiletester.cases.aliases import AliasError, BoundedLoader
 from mobiletester.cases.case import CaseError
 from mobiletester.cases.source import error_at
 
@@ -18,8 +19,6 @@ Trail = tuple[str | int, ...]
 _QUOTE_IT = "put the whole text in 'single quotes'"
 # What a step can be taken for that means shared steps, and the guesses at it that must not pass for a step's text.
 _USE_KEYS = ("use", "with", "uses", "include")
-_ALIAS_ALLOWANCE = 2_000_000
-_NODE_COST = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +41,9 @@ class Document:
 
 def read_yaml(name: str, text: str) -> list[Document]:
     try:
-        documents = list(map(_NodeReader(name, text).document, yaml.compose_all(text, yaml.SafeLoader)))
+        documents = list(map(_NodeReader(name, text).document, yaml.compose_all(text, BoundedLoader)))
+    except AliasError as error:
+        raise error_at(name, error.line, f"Here {error.problem}. Use shared steps in place of aliases") from None
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(name, text, error) from None
     except yaml.reader.ReaderError as error:
@@ -53,7 +54,7 @@ def read_yaml(name: str, text: str) -> list[Document]:
     except (ValueError, OverflowError):
         raise error_at(name, None, f"A \\U escape names no character. To keep the backslash, {_QUOTE_IT}") from None
     except RecursionError:
-        raise error_at(name, None, "It is nested too deeply, or an alias holds itself. Flatten it") from None
+        raise error_at(name, None, "It is nested too deeply. Flatten it") from None
     return [document for document in documents if document.data]
 
 
@@ -101,21 +102,16 @@ def _syntax_error(name: str, text: str, error: yaml.MarkedYAMLError) -> CaseErro
 class _NodeReader:
     def __init__(self, name: str, text: str) -> None:
         self._name, self._text = name, text
-        self._budget = _ALIAS_ALLOWANCE + _NODE_COST * len(text)
 
     def document(self, root: yaml.Node) -> Document:
         return Document(self._name, self.read(root, ()), lambda: root)
 
     def read(self, node: yaml.Node, at: Trail) -> object:
-        self._budget -= _NODE_COST + (len(node.value) if isinstance(node, yaml.ScalarNode) else 0)
-        if self._budget < 0:
-            raise self._error(node, "Its aliases expand to too much text. Use shared steps in their place")
         if isinstance(node, yaml.ScalarNode):
             return self._scalar(node, at)
         if isinstance(node, yaml.SequenceNode):
             return [self.read(item, (*at, index)) for index, item in enumerate(node.value)]
         if _is_step(at) and (step := self._step_with_colon(node, at)):
-            self._budget -= len(step)
             return step
         return self._mapping(node, at)
 

@@ -1,6 +1,5 @@
 """A case as it may be stored or shown. Its author may have written a secret's value out."""
 
-
 from mobiletester.cases.case import Case
 from mobiletester.cases.secrets import Secrets
 

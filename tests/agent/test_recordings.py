@@ -4,6 +4,7 @@ import pytest
 
 from devices.virtual import App, Display
 from devices.virtual.widgets import Button, Dialog, Field, List, Page, Row, Switch, Text
+from tests.rig.bombs import MERGES
 from tests.rig.trial import Trial, act, claim, expect, move
 
 STEPS = ["Hit the pay button", "The receipt says $12.00"]
@@ -228,7 +229,7 @@ def test_a_run_that_does_not_pass_leaves_the_recording(till, recording, ending):
         b"\xff\xfe\x00",
         b"<<<<<<< HEAD\nversion: 1",
         b"version: 1\ncase: x\nsteps: [{step: 1}]",
-        b"a: &a [1]\nb: *a",
+        pytest.param(MERGES.encode(), id="aliases"),
     ],
 )
 def test_a_damaged_recording_is_reported_and_replaced(till, recording, damage):

@@ -6,6 +6,7 @@ import pytest
 
 from mobiletester.cases.case import CaseError
 from mobiletester.cases.files import parse_cases
+from tests.rig.bombs import ALIASES, MERGES
 
 HEAD = "goal: Pay\npackageName: com.shop.app\n"
 
@@ -130,8 +131,6 @@ def test_faulty_json_is_refused_with_its_cause(text, message):
         read(text, "a.json")
 
 
-ALIASES = "a0: &a0 [lol]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 9}]\n" for n in range(1, 12))
-MERGES = "a0: &a0 {k: v}\n" + "".join(f"a{n}: &a{n} {{<<: [{f'*a{n - 1}, ' * 9}]}}\n" for n in range(1, 12))
 USES = "shared:\n  a0: [Back]\n" + "".join(f"  a{n}: [{f'{{use: a{n - 1}}}, ' * 9}]\n" for n in range(1, 10))
 VALUES = "shared:\n  a0: [Back]\n" + "".join(
     f"  a{n}: [{{use: a{n - 1}, with: {{v: '{'${v}' * 99}'}}}}]\n" for n in range(1, 10)
