@@ -13,7 +13,7 @@ from devices.device import AppHealth, AppState, Key
 from devices.errors import DeviceError
 from devices.hierarchy import parse_hierarchy
 from devices.screen import Screen
-from devices.wda.line import Line, RefusedError
+from devices.webdriver.line import Line, RefusedError
 
 _CAPABILITIES = {"platformName": "Android", "automationName": "UiAutomator2"}
 _SETTINGS = {

@@ -9,8 +9,8 @@ from devices.appium.session import AppiumSession
 from devices.appium.settings import AppiumSettings
 from devices.device import DeviceInfo, DeviceState
 from devices.errors import DeviceError
-from devices.wda.line import Line, RefusedError, SessionLostError
-from devices.wda.remote import RemotePhone
+from devices.webdriver.line import Line, RefusedError, SessionLostError
+from devices.webdriver.remote import RemotePhone
 
 S = TypeVar("S", bound=AppiumSession)
 

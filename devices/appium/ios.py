@@ -4,8 +4,8 @@ from devices.appium.device import AppiumPhone
 from devices.appium.session import AppiumSession
 from devices.appium.settings import AppiumSettings
 from devices.geometry import Bounds
-from devices.wda.iphone import Iphone, agent_settings
-from devices.wda.line import Line, RefusedError
+from devices.webdriver.iphone import Iphone, agent_settings
+from devices.webdriver.line import Line, RefusedError
 
 _CAPABILITIES = {
     "platformName": "iOS",

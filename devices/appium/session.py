@@ -11,7 +11,7 @@ from selenium.webdriver.remote.command import Command
 from devices.appium.connection import Connection
 from devices.appium.settings import AppiumSettings
 from devices.errors import DeviceError
-from devices.wda.remote import Json
+from devices.webdriver.remote import Json
 
 _DEFAULTS: Json = {
     "noReset": True,  # Otherwise opening a session clears the data of the app that the capabilities name.

@@ -1,10 +1,10 @@
 """A node of a platform's tree, in neutral terms and before anything is merged or dropped."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from devices.geometry import Bounds
+from devices.hierarchy.branch import Branch
 from devices.screen import Role
 
 TOGGLES = (Role.SWITCH, Role.CHECKBOX, Role.RADIO)
@@ -22,7 +22,7 @@ def readable(text: str | None) -> str:
 
 
 @dataclass(slots=True, eq=False)
-class Node:
+class Node(Branch):
     role: Role
     bounds: Bounds
     label: str = ""
@@ -46,14 +46,6 @@ class Node:
     children: list["Node"] = field(default_factory=list)
     named_by: "Node | None" = None
     """The descendant that a control took its label from. That is where it is seen and touched."""
-
-    def below(self) -> Iterator["Node"]:
-        """Every descendant, parents first."""
-        pending = self.children[::-1]
-        while pending:
-            node = pending.pop()
-            yield node
-            pending += node.children[::-1]
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,12 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from lxml import etree
 
 from devices.errors import HierarchyError
+from devices.hierarchy.branch import Branch
 
 IOS_PREFIX = "XCUIElementType"
 MAX_BYTES = 20_000_000
@@ -26,17 +27,10 @@ _JSON_NAMES = {
 
 
 @dataclass(frozen=True, slots=True)
-class Tag:
+class Tag(Branch):
     name: str
     attributes: Mapping[str, str]
     children: list["Tag"]
-
-    def below(self) -> Iterator["Tag"]:
-        pending = self.children[::-1]
-        while pending:
-            tag = pending.pop()
-            yield tag
-            pending += tag.children[::-1]
 
 
 def read_source(source: str | bytes) -> Tag:

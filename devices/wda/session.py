@@ -8,9 +8,9 @@ from wda.usbmux.exceptions import HTTPError
 
 from devices.errors import DeviceError
 from devices.geometry import Bounds
-from devices.wda.line import SOCKET_TIMEOUT, RefusedError, SessionLostError
-from devices.wda.remote import Json
 from devices.wda.settings import WdaSettings
+from devices.webdriver.line import SOCKET_TIMEOUT, RefusedError, SessionLostError
+from devices.webdriver.remote import Json
 
 
 class PlainClient(wda.Client):  # type: ignore[misc]

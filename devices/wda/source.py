@@ -6,10 +6,10 @@ from pathlib import Path
 
 from devices.device import Device, DeviceInfo, DeviceState, Platform
 from devices.errors import DeviceError
-from devices.wda.iphone import Iphone, agent_settings
-from devices.wda.line import Line
 from devices.wda.session import PlainClient, WdaSession
 from devices.wda.settings import WdaSettings
+from devices.webdriver.iphone import Iphone, agent_settings
+from devices.webdriver.line import Line
 
 
 class WdaDevice(Iphone[WdaSession]):

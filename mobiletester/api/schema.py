@@ -93,6 +93,9 @@ def _complete(operation: Json, handler: HTTPRouteHandler, schemas: Mapping[tuple
         operation["requestBody"] = {"required": required, "content": {media_type: {"schema": schema}}}
     success = operation["responses"][str(handler.status_code)]
     success["description"] = HTTPStatus(handler.status_code or 200).phrase
+    if "application/yaml" in success.get("content", {}):
+        # A schema describes YAML as it is parsed, and not the text that the handler returns.
+        success["content"]["application/yaml"] = {}
     for media_type, kind in notes.also.items():
         success["content"][media_type] = {"schema": schemas[kind, "serialization"]}
     answers = {status: {"content": _TEXT} for status in errors}

@@ -2,7 +2,7 @@ import pytest
 
 from devices import AppCrashedError, AppState, DeviceError, Key, parse_hierarchy
 from devices.virtual.widgets import Field, Page, Row, Text
-from devices.wda.keyboard import ways_to_hide
+from devices.webdriver.keyboard import ways_to_hide
 from tests.rig.appium.remote import APP, on_ios
 
 

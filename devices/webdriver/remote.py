@@ -9,7 +9,7 @@ from devices.device import DeviceInfo, Orientation
 from devices.errors import DeviceError
 from devices.geometry import Point
 from devices.screenshot import Screenshot
-from devices.wda.line import Line, RefusedError
+from devices.webdriver.line import Line, RefusedError
 
 Json = Mapping[str, object]
 

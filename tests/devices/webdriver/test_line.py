@@ -7,7 +7,7 @@ import pytest
 
 from devices import DeviceError, DeviceTimeoutError, Point
 from devices.virtual.widgets import List, Page, Text
-from devices.wda.line import Line, SessionLostError
+from devices.webdriver.line import Line, SessionLostError
 from tests.rig.android.server import wait_until
 from tests.rig.appium.remote import APP, everywhere, on, on_ios
 

@@ -8,9 +8,9 @@ from devices.errors import AppCrashedError, DeviceError
 from devices.geometry import Bounds
 from devices.hierarchy import parse_hierarchy
 from devices.screen import Screen
-from devices.wda.keyboard import ways_to_hide
-from devices.wda.line import Line, RefusedError
-from devices.wda.remote import Json, RemotePhone, Session
+from devices.webdriver.keyboard import ways_to_hide
+from devices.webdriver.line import Line, RefusedError
+from devices.webdriver.remote import Json, RemotePhone, Session
 
 _KEYS = {Key.ENTER: "\n", Key.TAB: "\t", Key.DELETE: "\b"}
 # Text is typed key by key. Appium reads a few private-use characters as Return and Delete.

@@ -1,0 +1,1 @@
+"""What the drivers for WebDriverAgent and Appium share."""

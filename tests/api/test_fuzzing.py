@@ -1,0 +1,57 @@
+"""Requests made up from the OpenAPI schema, valid and not. Every answer must be one that the schema describes."""
+
+import pytest
+import schemathesis
+from hypothesis import HealthCheck, seed, settings
+from schemathesis.checks import not_a_server_error
+from schemathesis.specs.openapi.checks import (
+    content_type_conformance,
+    response_headers_conformance,
+    response_schema_conformance,
+    status_code_conformance,
+)
+
+from mobiletester.api.app import openapi
+from tests.rig.model_server import Entry, ModelServer
+from tests.rig.server import ServerProcess, body
+
+pytestmark = pytest.mark.slow
+
+schema = schemathesis.openapi.from_dict(openapi()).exclude(path=["/events", "/console/events"])  # They never end.
+CHECKS = [
+    not_a_server_error,
+    status_code_conformance,
+    content_type_conformance,
+    response_headers_conformance,
+    response_schema_conformance,
+]
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    # Whichever executor a request names, it is this one that gets asked.
+    with (
+        ModelServer(lambda _: Entry(status=400)) as model,
+        ServerProcess(tmp_path_factory.mktemp("fuzzed"), config=model.settings()) as server,
+    ):
+        yield server
+
+
+@pytest.fixture(scope="module")
+def known(server):
+    """Made-up ids name nothing, so the routes also get one that does."""
+    client = server.client
+    case = client.post("/cases", json=body()).json()["id"]
+    suite = client.post("/suites", json={}).json()["id"]
+    run = client.post("/run-test?format=json", json=body()).json()["id"]
+    return {"cases": case, "suites": suite, "runs": run, "devices": client.get("/devices").json()["devices"][0]["id"]}
+
+
+@schema.parametrize()
+@seed(1)
+@settings(max_examples=10, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+def test_no_answer_is_undocumented(case, server, known):
+    case.call_and_validate(base_url=server.url, checks=CHECKS)
+    if "id" in case.path_parameters and (id := known.get(case.path.split("/")[1])):
+        case.path_parameters["id"] = id
+        case.call_and_validate(base_url=server.url, checks=CHECKS)
