@@ -25,12 +25,16 @@ class Screenshot:
             factor = ceil(max(image.size) / longest_side) if longest_side else 1
             size = (ceil(image.width / factor), ceil(image.height / factor))
             image.draft("RGB", size)  # A JPEG can be decoded small.
-            return image.convert("RGB").resize(size, Image.Resampling.BOX, reducing_gap=1)
+            image.load()
+            coloured = image if image.mode == "RGB" else image.convert("RGB")
+            return coloured if image.size == size else coloured.resize(size, Image.Resampling.BOX, reducing_gap=1)
         except OSError as error:
             raise DeviceError("The device sent a screenshot that is no picture. Check its connection.") from error
 
 
 def is_black(image: Image.Image) -> bool:
     """Whether this is the black picture that a secure window gives. The system bars may still be drawn."""
-    middle = image.crop((0, image.height // 10, image.width, image.height * 9 // 10))
-    return not any(middle.convert("L").histogram()[_BLACK:])
+    top = image.height // 10
+    # Nearly every picture gives itself away in its first row, so the rest is seldom read.
+    parts = (image.crop((0, top, image.width, bottom)) for bottom in (top + 1, image.height * 9 // 10))
+    return not any(any(part.convert("L").histogram()[_BLACK:]) for part in parts)

@@ -9,7 +9,8 @@ from typing import Any, Self
 
 from PIL import Image
 
-from devices import DeviceInfo, Platform, Screen, Screenshot, parse_hierarchy
+from devices import DeviceInfo, Platform, Screen, Screenshot
+from devices.hierarchy import remembering_parser
 from tests.rig.server import phone
 
 
@@ -56,6 +57,7 @@ class DistantPhone:
     def __init__(self, id: str, address: str) -> None:
         self.info = DeviceInfo(id, Platform.ANDROID, "virtual", id, simulated=True)
         self._connection = Client(address)
+        self._parse = remembering_parser()
 
     def __getattr__(self, verb: str) -> Any:
         def call(*arguments: object) -> Any:
@@ -65,7 +67,7 @@ class DistantPhone:
         return call
 
     def screen(self) -> Screen:
-        return parse_hierarchy(self.__getattr__("screen")())
+        return self._parse(self.__getattr__("screen")())
 
     def screenshot(self) -> Screenshot:
         return Screenshot(self.__getattr__("screenshot")())

@@ -13,7 +13,7 @@ from devices.adb.link import Link
 from devices.adb.shell import Shell
 from devices.errors import DeviceError, HierarchyError
 from devices.geometry import Bounds
-from devices.hierarchy import parse_hierarchy
+from devices.hierarchy import remembering_parser
 from devices.screen import Screen
 from devices.screenshot import Screenshot
 
@@ -35,6 +35,7 @@ class Display:
         self._serial = adb.serial
         self._shell = Shell(adb)
         self._automator = automator
+        self._parse = remembering_parser()
 
     def screen(self) -> Screen:
         """A tree without any window is normal for a moment between two pages. If it lasts, the server is at fault."""
@@ -70,7 +71,7 @@ class Display:
         tree = etree.fromstring(source.encode(), etree.XMLParser(huge_tree=True, resolve_entities=False))
         if any(".." in node.get(name, "") for node in tree.iter() for name in _TEXT_FIELDS):
             self._restore_emoji(tree)
-        screen = parse_hierarchy(
+        screen = self._parse(
             etree.tostring(tree),
             keyboard=dumpsys.keyboard(windows),
             # The server remembers its last toast for ever. Only the toast's window says that it still shows.

@@ -11,7 +11,7 @@ from devices.appium.session import AppiumSession
 from devices.appium.settings import AppiumSettings
 from devices.device import AppHealth, AppState, Key
 from devices.errors import DeviceError
-from devices.hierarchy import parse_hierarchy
+from devices.hierarchy import remembering_parser
 from devices.screen import Screen
 from devices.webdriver.line import Line, RefusedError
 
@@ -52,6 +52,7 @@ class AppiumAndroid(AppiumPhone[UiAutomatorSession]):
 
         super().__init__(settings, Line(settings.id, open_session, timeout, settings.start_timeout), timeout)
         self._log: LaunchLog | None = None
+        self._parse = remembering_parser()
 
     def has_app(self, app: str) -> bool:
         return self._line.send(lambda session: session.has_app(app))
@@ -97,7 +98,7 @@ class AppiumAndroid(AppiumPhone[UiAutomatorSession]):
         return log.tail if log else ""
 
     def screen(self) -> Screen:
-        return parse_hierarchy(self._line.send(lambda session: session.source()))
+        return self._parse(self._line.send(lambda session: session.source()))
 
     def set_text(self, text: str) -> None:
         # A text that ends in a backslash and an n makes the server drop every such pair and press Enter.

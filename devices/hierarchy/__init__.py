@@ -1,6 +1,8 @@
 """One `Screen` from four formats: uiautomator XML, Appium's Android source, iOS XML and WebDriverAgent JSON."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 
 from devices.errors import HierarchyError
 from devices.geometry import Bounds
@@ -28,6 +30,11 @@ def parse_hierarchy(source: str | bytes, *, keyboard: Bounds | None = None, toas
         raise HierarchyError(f"<{root.name}> starts no hierarchy of Android or iOS. Save the screen's source.")
     toasts = [Node(Role.TOAST, Bounds(0, 0, 0, 0), readable(toast))] if toast else []
     return build_screen(replace(tree, windows=tree.windows + toasts, keyboard=keyboard or tree.keyboard))
+
+
+def remembering_parser() -> Callable[..., Screen]:
+    """`parse_hierarchy` for one device. Most reads find the source as it was, and those cost nothing."""
+    return lru_cache(maxsize=1)(parse_hierarchy)
 
 
 def build_screen(tree: Tree) -> Screen:

@@ -17,7 +17,9 @@ _UNREADABLE = re.compile(
 
 def readable(text: str | None) -> str:
     """A label as a person reads it: its lines, without glyphs and with single spaces."""
-    lines = (" ".join(line.split()) for line in _UNREADABLE.sub("", text or "").splitlines())
+    if not text:
+        return ""
+    lines = (" ".join(line.split()) for line in _UNREADABLE.sub("", text).splitlines())
     return "\n".join(line for line in lines if line)
 
 

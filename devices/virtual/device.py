@@ -7,7 +7,7 @@ from pathlib import Path
 from devices.device import AppHealth, Device, DeviceInfo, DeviceState, Key, Orientation, Platform
 from devices.errors import DeviceError
 from devices.geometry import Point
-from devices.hierarchy import parse_hierarchy
+from devices.hierarchy import remembering_parser
 from devices.screen import Screen
 from devices.screenshot import Screenshot
 from devices.virtual.handset import Handset
@@ -30,6 +30,7 @@ class VirtualDevice:
         self.input_delay = input_delay
         self._info = DeviceInfo(id or f"virtual-{platform}", platform, "virtual", _NAMES[platform], simulated=True)
         self._interrupted = threading.Event()
+        self._parse = remembering_parser()
 
     @property
     def info(self) -> DeviceInfo:
@@ -66,8 +67,8 @@ class VirtualDevice:
     def screen(self) -> Screen:
         handset = self._after(self.read_delay)
         if handset.platform is Platform.IOS:
-            return parse_hierarchy(handset.ios_xml())
-        return parse_hierarchy(handset.uiautomator_xml(), toast=handset.toast)
+            return self._parse(handset.ios_xml())
+        return self._parse(handset.uiautomator_xml(), toast=handset.toast)
 
     def screenshot(self) -> Screenshot:
         return Screenshot(self._after(self.read_delay).screenshot())

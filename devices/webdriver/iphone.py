@@ -6,7 +6,6 @@ from typing import Protocol, TypeVar
 from devices.device import AppHealth, AppState, DeviceInfo, Key
 from devices.errors import AppCrashedError, DeviceError
 from devices.geometry import Bounds
-from devices.hierarchy import parse_hierarchy
 from devices.screen import Screen
 from devices.webdriver.keyboard import ways_to_hide
 from devices.webdriver.line import Line, RefusedError
@@ -63,6 +62,7 @@ class Iphone(RemotePhone[S]):
         """iOS gives no notice of a crash. It shows in that this app is gone although nobody closed it."""
         self._crashed = False
         self._frozen = False
+        self._parse = remembering_parser()
 
     def launch(self, app: str) -> None:
         with self._line.call():
@@ -103,7 +103,7 @@ class Iphone(RemotePhone[S]):
         return ""
 
     def screen(self) -> Screen:
-        return parse_hierarchy(self._source())
+        return self._parse(self._source())
 
     def set_text(self, text: str) -> None:
         if key := _COMMAND_KEYS.search(text):
@@ -136,7 +136,7 @@ class Iphone(RemotePhone[S]):
         # Appium's own command presses Done, which submits the form. WebDriverAgent's knows no other way on an iPhone.
         with self._line.call():
             source = self._source()
-            screen = parse_hierarchy(source)
+            screen = self._parse(source)
             if not screen.keyboard:
                 return
             for start, end in ways_to_hide(source, screen):

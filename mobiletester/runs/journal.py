@@ -88,7 +88,8 @@ class Journal:
         run = fold(self._events[self._told : count], self.run)
         try:
             if count > self._saved:
-                await self._store.append(run, self._saved + 1, self._events[self._saved : count], pictures)
+                news = self._events[self._saved : count]
+                await self._store.append(run, self._saved + 1, news, pictures, again=self._saved < self._told)
             self._saved = count
         except Exception as error:
             # Whatever the cause, the run's caller gets an answer. The pictures go, or a full disk would fill memory.

@@ -181,14 +181,19 @@ async def test_queue_holds_a_thousand_runs_and_refuses_the_next(tmp_path):
         assert len(lab.runs.stop()) == 1001
 
 
-async def test_caller_is_answered_while_the_store_fails_and_the_run_is_saved_later(tmp_path, monkeypatch):
-    async def full(*_):
-        raise StoreError("The disk is full.")
+@pytest.mark.parametrize("is_committed", [False, True])
+async def test_caller_is_answered_while_the_store_fails_and_the_run_is_saved_later(tmp_path, monkeypatch, is_committed):
+    append = RunStore.append
+
+    async def fail(*arguments, **options):
+        if is_committed:
+            await append(*arguments, **options)
+        raise StoreError("The store gives no answer.")
 
     monkeypatch.setattr(journal, "_RETRY_SAVING", 0.05)
     async with lab_in(tmp_path) as lab:
         with monkeypatch.context() as patch:
-            patch.setattr(RunStore, "append", full)
+            patch.setattr(RunStore, "append", fail)
             run = await finished(lab, case())
         assert run.status == "passed"
 
@@ -196,6 +201,8 @@ async def test_caller_is_answered_while_the_store_fails_and_the_run_is_saved_lat
             return (await lab.history.page(RunFilter(statuses=[run.status]), 1)).runs
 
         assert await until(listed) == (run.summary(),)
+        await until(lambda: not lab.runs._live)
+        assert await lab.runs.get(run.id) == run
 
 
 async def test_shutdown_interrupts_the_running_and_leaves_the_queue_to_the_next_server(tmp_path):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from mobiletester.reports.run import Run, RunStatus
 from mobiletester.runs.errors import NotFoundError
@@ -13,6 +13,10 @@ from mobiletester.runs.store.tables import events, runs, screenshots
 
 UNFINISHED = runs.c.status.in_([status.value for status in RunStatus if not status.final])
 
+# A run is saved many times a step, and building a statement costs more than running it.
+_UPDATE_RUN = update(runs).where(runs.c.id == bindparam("run"))
+_ADD_RUN, _ADD_EVENTS, _ADD_SCREENSHOTS = insert(runs), insert(events), insert(screenshots)
+
 
 class RunStore:
     def __init__(self, database: Database) -> None:
@@ -22,24 +26,28 @@ class RunStore:
         def work(connection: Connection) -> None:
             for job, first in queued:
                 row = _row(fold([first])) | {"owner": owner, "job": job.model_dump_json()}
-                connection.execute(insert(runs), row)
+                connection.execute(_ADD_RUN, row)
                 _insert_events(connection, job.id, 1, [first])
 
         await self._database.write(work)
 
-    async def append(self, run: Run, number: int, news: Sequence[RunEvent], pictures: Mapping[int, bytes]) -> None:
-        """Add the events from this number on, with the run that they lead to."""
+    async def append(
+        self, run: Run, number: int, news: Sequence[RunEvent], pictures: Mapping[int, bytes], *, again: bool = False
+    ) -> None:
+        """Add the events from this number on, with the run that they lead to.
+
+        `again` replaces what is there, since a commit whose answer was lost on the network may have been made.
+        """
 
         def work(connection: Connection) -> None:
-            row = _row(run) | ({"job": None} if run.status.final else {})
-            if not connection.execute(update(runs).where(runs.c.id == run.id), row).rowcount:
+            row = _row(run) | {"run": run.id} | ({"job": None} if run.status.final else {})
+            if not connection.execute(_UPDATE_RUN, row).rowcount:
                 return
-            # A commit whose answer was lost on the network is made again.
-            for table in (events, screenshots):
+            for table in (events, screenshots) if again else ():
                 connection.execute(delete(table).where(table.c.run_id == run.id, table.c.number >= number))
             _insert_events(connection, run.id, number, news)
             for each, jpeg in pictures.items():
-                connection.execute(insert(screenshots), {"run_id": run.id, "number": each, "jpeg": jpeg})
+                connection.execute(_ADD_SCREENSHOTS, {"run_id": run.id, "number": each, "jpeg": jpeg})
 
         await self._database.write(work)
 
@@ -111,7 +119,7 @@ def _row(run: Run) -> dict[str, object]:
 
 def _insert_events(connection: Connection, run_id: str, first: int, news: Sequence[RunEvent]) -> None:
     rows = [{"run_id": run_id, "number": at, "body": event.model_dump_json()} for at, event in enumerate(news, first)]
-    connection.execute(insert(events), rows)
+    connection.execute(_ADD_EVENTS, rows)
 
 
 def _read_events(connection: Connection, run_id: str, after: int) -> tuple[bool, list[RunEvent]]:
