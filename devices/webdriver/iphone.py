@@ -6,6 +6,7 @@ from typing import Protocol, TypeVar
 from devices.device import AppHealth, AppState, DeviceInfo, Key
 from devices.errors import AppCrashedError, DeviceError
 from devices.geometry import Bounds
+from devices.hierarchy import remembering_parser
 from devices.screen import Screen
 from devices.webdriver.keyboard import ways_to_hide
 from devices.webdriver.line import Line, RefusedError
