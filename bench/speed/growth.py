@@ -13,6 +13,7 @@ from devices import Platform, parse_hierarchy
 from devices.virtual import App, Handset
 from devices.virtual.widgets import Button, Column, Image, List, Page, Row, Text
 from mobiletester.agent.view import render_view
+from mobiletester.cli.session import spare_the_collector
 from tests.rig.server import body
 
 _TRIES = 15
@@ -21,6 +22,7 @@ _FLAT_MB = 10
 
 
 def screen_figures() -> Iterator[Figure]:
+    spare_the_collector()  # as every command does
     for platform in (Platform.ANDROID, Platform.IOS):
         sources = [_long_list(platform, nodes) for nodes in (5000, 500)]
         large, small = map(median, zip(*([_read(source) for source in sources] for _ in range(_TRIES)), strict=True))

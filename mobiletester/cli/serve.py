@@ -1,7 +1,5 @@
 """`mobiletester serve`."""
 
-import gc
-
 from mobiletester.api.server import Server, listen, url_of
 from mobiletester.cli.session import ExitCode, Session, require_fleet
 from mobiletester.runs.lab import open_lab
@@ -23,12 +21,5 @@ async def serve(session: Session) -> ExitCode:
             session.say(f"{kept} are in {settings.data_dir}", "dim")
             if fleet:
                 session.say(f"Runs go to the workers, through Temporal at {settings.fleet.temporal}.", "dim")
-            _spare_the_collector()
             await server.serve([listener])
     return ExitCode.OK
-
-
-def _spare_the_collector() -> None:
-    """A full collection stops every request, mostly to walk through imported modules. Make it short and rare."""
-    gc.freeze()
-    gc.set_threshold(20_000)

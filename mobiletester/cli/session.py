@@ -1,6 +1,7 @@
 """What every command starts from, and how its faults become a message and an exit code."""
 
 import asyncio
+import gc
 import io
 import logging
 import sys
@@ -69,6 +70,12 @@ def require_fleet() -> None:
         raise UsageError("A fleet needs the extra `fleet`. In mobiletester's folder, run: pip install '.[fleet]'")
 
 
+def spare_the_collector() -> None:
+    """A full collection stops every thread, mostly to walk through imported modules. Make it short and rare."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
 def enter(
     command: Callable[[Session], Coroutine[Any, Any, ExitCode]],
     config: Path | None = None,
@@ -79,6 +86,7 @@ def enter(
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A pipe on Windows cannot take every character, and that must not end a suite.
         sys.stdout.reconfigure(errors="backslashreplace")
+    spare_the_collector()
     log = _Log()
     logging.basicConfig(handlers=[log], format="%(asctime)s %(levelname)s %(message)s", datefmt="%X", force=True)
     logging.getLogger("mobiletester").setLevel(logging.INFO)

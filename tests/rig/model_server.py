@@ -91,7 +91,7 @@ class ModelServer:
         self.environ = {KEY_VARIABLE: KEY}
 
     def __enter__(self):
-        self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._http = _Server(("127.0.0.1", 0), _Handler)
         self._http.model_server = self
         self.url = f"http://127.0.0.1:{self._http.server_port}"
         threading.Thread(target=self._http.serve_forever, args=(0.01,), daemon=True).start()
@@ -182,6 +182,10 @@ class ModelServer:
         self.billed.append(usage)
         ending = "refused" if entry.refusal else "truncated" if entry.truncated else "done"
         return dialect.answer(request.body, text, ending, usage)
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 256  # With the default of 5, a caller in a crowd waits a second to connect.
 
 
 class _Handler(BaseHTTPRequestHandler):
