@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from devices import HierarchyError, parse_hierarchy
+from devices.hierarchy import remembering_parser
 from devices.virtual import SHOP_ID, Handset, shop_apps
 
 
@@ -25,6 +26,13 @@ def dump(*nodes):
 
 def shown(source):
     return [(element.role, element.label) for element in parse_hierarchy(source).shown if element.label]
+
+
+def test_a_source_is_parsed_anew_only_when_it_or_its_toast_differs():
+    parse, before, after = remembering_parser(), dump(node(text="Total: 1")), dump(node(text="Total: 2"))
+    assert parse(before) is parse(before)
+    assert parse(after) == parse_hierarchy(after) != parse_hierarchy(before)
+    assert parse(after, toast="Saved") == parse_hierarchy(after, toast="Saved") != parse(after)
 
 
 def test_a_clickable_box_takes_the_label_of_the_text_inside():
