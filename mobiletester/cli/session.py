@@ -6,7 +6,7 @@ import io
 import logging
 import sys
 from collections.abc import AsyncIterator, Callable, Coroutine, Mapping
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from enum import IntEnum
 from importlib.util import find_spec
@@ -120,4 +120,5 @@ class _Log(logging.Handler):
         self.write(self.format(record))
 
     def write(self, text: str) -> None:
-        print(printable(self.secrets.redact(text)), file=sys.stderr, flush=True)
+        with suppress(OSError):  # A full disk or a closed pipe must not break the work that is logged.
+            print(printable(self.secrets.redact(text)), file=sys.stderr, flush=True)

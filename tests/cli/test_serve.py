@@ -1,3 +1,4 @@
+import resource
 import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -26,6 +27,19 @@ def test_kill_9_keeps_what_had_finished_and_the_queue_goes_on(tmp_path):
         assert (run["status"], run["steps"][0]) == ("error", seen["steps"][0])
         assert run["reason"].startswith("InterruptedRunError")
         assert server.follow(queued)["status"] == "passed"
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="Only Linux limits another process's files.")
+def test_a_run_that_ends_while_neither_history_nor_log_can_be_written_is_told_and_saved_later(tmp_path):
+    with ServerProcess(tmp_path) as server, ThreadPoolExecutor() as threads:
+        caller = threads.submit(server.client.post, "/run-test", json=body(LONG_WAIT))
+        wait_until(lambda: server.client.get("/runs?status=running").json()["total"])
+        limits = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (0, limits[1]))
+        assert answer(server.client.post("/stop-test")) == (200, "Test stopped")
+        assert answer(caller.result()) == (200, "Test stopped by user")
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, limits)
+        wait_until(lambda: server.client.get("/runs?status=stopped").json()["total"])
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

@@ -11,6 +11,7 @@ request did not match, when a provider would have turned one down, or when entri
 
 import json
 import threading
+from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -21,6 +22,7 @@ from pydantic import BaseModel, ConfigDict, JsonValue
 from pydantic.alias_generators import to_camel
 
 from tests.rig.model_dialects import DIALECTS, KEY, Rejected, need
+from tests.rig.request_body import read_body
 
 CATALOGUE = yaml.safe_load((Path(__file__).parents[2] / "config/application.yaml").read_bytes())["executors"]
 KEY_VARIABLE = "MODEL_SERVER_KEY"
@@ -189,11 +191,15 @@ class _Server(ThreadingHTTPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
+    def handle(self):
+        with suppress(ConnectionError):  # The caller was stopped or timed out.
+            super().handle()
+
     def do_GET(self):
         self._answer(None)
 
     def do_POST(self):
-        self._answer(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        self._answer(json.loads(read_body(self)))
 
     def _answer(self, body):
         headers = {name.lower(): value for name, value in self.headers.items()}
@@ -203,14 +209,11 @@ class _Handler(BaseHTTPRequestHandler):
         is_page = isinstance(content, str)
         data = (content if is_page else json.dumps(content)).encode()
         headers |= {"Content-Type": "text/html" if is_page else "application/json", "Content-Length": str(len(data))}
-        try:
-            self.send_response(status)
-            for name, value in headers.items():
-                self.send_header(name, value)
-            self.end_headers()
-            self.wfile.write(data)
-        except ConnectionError:
-            pass  # The caller was stopped or timed out.
+        self.send_response(status)
+        for name, value in headers.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(data)
 
     def log_message(self, *_):
         pass

@@ -17,6 +17,7 @@ from devices.virtual.system import SYSTEM_UI
 from tests.rig.android.commands import KEYS
 from tests.rig.android.shell import ExitError
 from tests.rig.android.wire import cut, spawn
+from tests.rig.request_body import read_body
 
 JAR = "/data/local/tmp/u2.jar"
 _PID = 7300
@@ -106,7 +107,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.server.kill()
 
     def do_POST(self):
-        body = self.rfile.read(int(self.headers["Content-Length"])).decode("ascii")
+        body = read_body(self).decode("ascii")
         self._send(json.dumps(self.server.answer(body)).encode())
 
     def _send(self, body):

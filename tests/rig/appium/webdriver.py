@@ -11,6 +11,7 @@ from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qsl, urlsplit
 
 from devices.geometry import Point
+from tests.rig.request_body import read_body
 
 _STATUS = {"invalid argument": 400, "invalid element state": 400, "unknown error": 500}
 _LONG_PRESS_MS = 500
@@ -177,7 +178,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _serve(self):
         server, url = self.server, urlsplit(self.path)
-        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        body = read_body(self)
         session, route = re.fullmatch(r"(?:/session/([^/]+))?(.*?)/?", url.path).groups()
         request = Request(self.command, route, session, json.loads(body or "{}") | dict(parse_qsl(url.query)))
         server.requests.append(request)
