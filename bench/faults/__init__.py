@@ -26,6 +26,7 @@ from tests.rig.model_server import ModelServer
 
 _PHONES_EACH = 4
 _CALLERS = 10
+_READERS = 64
 _FLAT_MB = 10
 
 
@@ -79,6 +80,10 @@ class _Storm:
         probes = [sound(next(self._orders)) for _ in self._devices]
         self._probes += probes
         self._send(probes, [*self._devices])
+        # A pool adds threads only on demand, up to its limit. A crowd of readers takes each pool there.
+        report = f"/runs/{self.caller.runs_of(probes[0])[0]['id']}"
+        with ThreadPoolExecutor(_READERS) as readers:
+            list(readers.map(partial(self.caller.get, format="html"), [report] * _READERS * 4))
         time.sleep(DEVICE_TIMEOUT)
         return self._service.footprint()
 

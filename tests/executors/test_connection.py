@@ -86,7 +86,11 @@ async def test_a_failure_inside_a_200_is_retried(model, executor_id, body):
 @pytest.mark.parametrize("body", ["<html>Sign in to the guest network</html>", {"status": "ok"}, [1]])
 async def test_a_server_that_is_no_provider_is_named_as_such(model, hosted_id, body):
     with pytest.raises(ProviderError, match=r"does not answer as provider.*base_url"):
-        await model(hosted_id, {"rawBody": body}).ask()
+        await model(hosted_id, *[{"rawBody": body}] * 3).ask()
+
+
+async def test_one_page_from_a_proxy_is_ridden_out(model, hosted_id):
+    assert (await model(hosted_id, {"rawBody": "<html>Back in a moment</html>"}, DONE).ask()).done
 
 
 async def test_a_wrong_key_is_named_by_its_variable_alone(model, hosted_id):
