@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from itertools import cycle, islice
+from itertools import islice
 from pathlib import Path
 from statistics import median
 
@@ -17,7 +17,8 @@ from mobiletester.cli.session import spare_the_collector
 from tests.rig.server import body
 
 _TRIES = 15
-_ROUND = ("Tap Login", "Enter username test@example.com", 'Verify "Submit" is visible', 'Tap "Navigate up"')
+_ROUND = ("Tap Login", "Enter username user{}@example.com", 'Verify "Submit" is visible', 'Tap "Navigate up"')
+"""Each round types a new name. Typing what a field already holds changes nothing, which costs a wait for a reaction."""
 _FLAT_MB = 10
 
 
@@ -61,7 +62,8 @@ def long_case_figures(folder: Path) -> Iterator[Figure]:
     with Shelf(1) as shelf, MeasuredServer(folder, shelf) as server:
         for steps in (20, 20, 200):  # The first only warms up.
             started = time.monotonic()
-            case = body(*islice(cycle(_ROUND), steps), name=f"Case {len(seconds)}")
+            rounds = (step.format(number) for number in range(steps) for step in _ROUND)
+            case = body(*islice(rounds, steps), name=f"Case {len(seconds)}")
             server.client.post("/run-test?strict=true", json=case, timeout=None).raise_for_status()
             seconds.append(time.monotonic() - started)
             peaks.append(server.peak_megabytes())
