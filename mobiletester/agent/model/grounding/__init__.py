@@ -6,7 +6,7 @@ Each rule raises `ObjectionError`. docs/verdicts.md lists them, and what they ca
 from collections.abc import Sequence
 
 from mobiletester.agent.errors import ObjectionError
-from mobiletester.agent.model.grounding import absence, goals, looks, sense, subject
+from mobiletester.agent.model.grounding import absence, denial, goals, looks, sense, subject
 from mobiletester.agent.model.grounding.grounds import Grounds
 from mobiletester.agent.model.grounding.survival import require_survival
 from mobiletester.agent.plans.expectations import Expectation, Test
@@ -17,8 +17,9 @@ _RULES = (
     sense.require_states,
     sense.require_bounds,
     sense.require_order,
-    sense.refuse_what_is_denied,
+    denial.refuse_what_is_denied,
     absence.require_absence,
+    denial.require_denial,
     absence.refuse_idle_absence,
     subject.require_screen,
     subject.refuse_signposts,

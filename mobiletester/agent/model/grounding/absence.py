@@ -15,6 +15,10 @@ _ABSENCE = words(
     r"disappears?|goes away|(?:is|are|be|been) (?:gone|hidden|absent|removed|deleted)|"
     r"^(?:\w+ (?:that )?)?(?:there (?:is|are) )?no"
 )
+_STAYING = words(
+    r"(?:not|never|\w+n['’]t|cannot)(?: be| been| get)? "
+    r"(?:gone|go away|hidden|absent|missing|removed|deleted|disappear\w*|vanish\w*|closed?|dismissed)"
+)
 _PARTS = words(
     r"(?:sheet|dialog|alert|pop-?up|modal|menu|link|button|message|banner|icon|panel|spinner|indicator|"
     r"row|line|item|product|result)s?|entry|entries"
@@ -24,12 +28,12 @@ _PARTS = words(
 def require_absence(expect: Sequence[Expectation], grounds: Grounds) -> None:
     if not grounds.is_check:
         return
-    absent = _absences(expect)
+    absent, outline = _absences(expect), _STAYING.sub("", grounds.outline)
     # "No results are found" may well be a message.
     is_message = not grounds.clause.quotes and any(NEGATION.search(item.text) or item.test in STATES for item in expect)
-    if not (absent or is_message) and (said := _ABSENCE.search(grounds.outline)):
+    if not (absent or is_message) and (said := _ABSENCE.search(outline)):
         raise ObjectionError(f"the step says {quote(said[0])}, which takes the test absent")
-    if len(absent) == len(expect) and not NEGATION.search(grounds.outline):
+    if len(absent) == len(expect) and not NEGATION.search(outline):
         raise ObjectionError("the step says that something is there, and an absence cannot show that")
 
 

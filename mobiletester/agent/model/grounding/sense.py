@@ -44,7 +44,6 @@ _PLACED = words(
 )
 _FLOOR = words(r"at least|or more|(?:more|greater|higher|larger) than|(?:over|above) (?=\W?\d)\W?\d*|exceeds?|minimum")
 _CEILING = words(r"at most|or (?:less|fewer)|(?:less|fewer|lower|smaller) than|(?:under|below|up to) \W?\d+|maximum")
-_DENIED = re.compile(r"(?:\bnot|n['’]t|\bno longer|\bnever)\b(?P<what>(?:(?! and | but )[^,;])*)", re.IGNORECASE)
 
 
 def require_states(expect: Sequence[Expectation], grounds: Grounds) -> None:
@@ -94,22 +93,6 @@ def require_order(expect: Sequence[Expectation], grounds: Grounds) -> None:
             mentions(later, first) and not mentions(earlier, first)
         ):
             raise ObjectionError("the step gives them in the other order")
-
-
-def refuse_what_is_denied(expect: Sequence[Expectation], grounds: Grounds) -> None:
-    """In "the total is not 5", 5 being there proves the opposite. So does a number that is only said to be absent."""
-    text = grounds.clause.text
-    denied = [text[slice(*match.span("what"))] for match in _DENIED.finditer(grounds.clause.outline)]
-    positive = [item for item in expect if item.test in (Test.SHOWN, Test.EQUALS) and not NEGATION.search(item.text)]
-    for what in denied:
-        is_about_figure = re.match(r" (?:be |equal (?:to )?|show |say |read )?\W{0,2}\d", what)
-        for item in positive:
-            if is_about_figure and any(kept.agrees_with(figures(what)[0]) for kept in figures(item.text)):
-                raise ObjectionError(f"the step denies {quote(what.strip())}, which takes the test absent")
-    if grounds.is_check and not NEGATION.search(grounds.outline):
-        for item in expect:
-            if item.test is Test.ABSENT and mentions(text, item.text):
-                raise ObjectionError(f"the step does not say that {quote(item.text)} is absent")
 
 
 def _shows_nothing(item: Expectation) -> bool:
