@@ -26,7 +26,7 @@ from tests.rig.model_server import ModelServer
 
 _PHONES_EACH = 4
 _CALLERS = 10
-_READERS = 64
+_READERS = 16
 _FLAT_MB = 10
 
 
@@ -83,7 +83,7 @@ class _Storm:
         # A pool adds threads only on demand, up to its limit. A crowd of readers takes each pool there.
         report = f"/runs/{self.caller.runs_of(probes[0])[0]['id']}"
         with ThreadPoolExecutor(_READERS) as readers:
-            list(readers.map(partial(self.caller.get, format="html"), [report] * _READERS * 4))
+            list(readers.map(partial(self.caller.get, format="junit"), [report] * _READERS * 8))
         time.sleep(DEVICE_TIMEOUT)
         return self._service.footprint()
 

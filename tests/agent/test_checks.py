@@ -4,6 +4,7 @@ import pytest
 
 from devices.virtual import App
 from devices.virtual.widgets import Button, Dialog, List, Page, Row, Space, Spinner, Tab, Text
+from mobiletester.agent.events import StepStarted
 from tests.rig.trial import Trial, act, expect
 
 
@@ -173,11 +174,21 @@ class TestCrashes:
         if app.handset.platform == "android":
             assert "No row" in ran.steps[0].evidence.device_log
 
-    @pytest.mark.parametrize("last", ['Verify "Error" is not shown', "Wait 3 seconds", "Restart the app"])
+    @pytest.mark.parametrize("last", ['Verify "Error" is not shown', "Wait 3 seconds"])
     def test_a_late_crash_fails_the_step_after(self, trial, last):
         app = trial(lambda app: Page("Form", [Button("Save", lambda: app.after(1.6, app.crash))]))
         ran = app.run("Tap Save", "Wait 0.2 seconds", last, continue_on_failure=True)
         assert "crashed" in ran.failure
+
+    def test_a_restart_does_not_hide_a_crash_that_came_between_steps(self, trial):
+        app = trial(Text("Hello"))
+
+        def crash_before_the_restart(event):
+            if isinstance(event, StepStarted) and event.step == 2:
+                app.app.crash()
+
+        ran = app.run('Verify "Hello" is visible', "Restart the app", listener=crash_before_the_restart)
+        assert ran.statuses == ["passed", "failed"] and "crashed" in ran.failure
 
     def test_a_crash_at_launch_fails_and_is_no_error(self, platform):
         app = App("com.example.app", home=lambda _: Page("Start"))
