@@ -11,8 +11,8 @@ from litestar.params import FromPath, FromQuery, QueryParameter
 from mobiletester.api.bodies import AnyRequest, CaseRequest, parse, read_json
 from mobiletester.api.runs import PackageQuery
 from mobiletester.api.schema import documented
-from mobiletester.cases.case import parse_case, parse_package
-from mobiletester.cases.files import case_to_yaml, parse_cases
+from mobiletester.cases.case import Case, parse_case, parse_package
+from mobiletester.cases.files import cases_to_yaml, parse_cases
 from mobiletester.cases.importer import Imported, import_cases
 from mobiletester.reports.run import Run
 from mobiletester.runs.job import RunOptions
@@ -59,10 +59,10 @@ async def import_file(
     return ImportedCases(cases=tuple(saved), left_out=tuple(map(str, imported.left_out)))
 
 
-@get("/cases/export", media_type=YAML, opt=documented(errors=(404,)))
+@get("/cases/export", media_type=YAML, opt=documented(errors=(404,), also={YAML: list[Case]}))
 async def export_cases(lab: NamedDependency[Lab], ids: IdQuery = None, tags: TagQuery = None) -> Response[str]:
     """Saved cases as one YAML file that `mobiletester run` takes."""
-    text = await asyncio.to_thread("---\n".join, map(case_to_yaml, await lab.cases.choose(ids, tags or ())))
+    text = await asyncio.to_thread(cases_to_yaml, await lab.cases.choose(ids, tags or ()))
     return Response(text, headers={"Content-Disposition": 'attachment; filename="cases.yaml"'})
 
 

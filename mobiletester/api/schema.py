@@ -73,9 +73,14 @@ def _types(handler: HTTPRouteHandler) -> Iterator[tuple[Any, JsonSchemaMode]]:
     for each in (returned, *returned.inner_types):
         if each.is_subclass_of(BaseModel):
             yield each.annotation, "serialization"
-    yield from ((kind, "serialization") for kind in notes.also.values())
+    yield from ((kind, _mode(media_type)) for media_type, kind in notes.also.items())
     if notes.body:
         yield notes.body, "validation"
+
+
+def _mode(media_type: str) -> JsonSchemaMode:
+    """A case file leaves out its defaults, as a request may."""
+    return "validation" if media_type == "application/yaml" else "serialization"
 
 
 def _complete(operation: Json, handler: HTTPRouteHandler, schemas: Mapping[tuple[Any, JsonSchemaMode], Json]) -> None:
@@ -93,11 +98,8 @@ def _complete(operation: Json, handler: HTTPRouteHandler, schemas: Mapping[tuple
         operation["requestBody"] = {"required": required, "content": {media_type: {"schema": schema}}}
     success = operation["responses"][str(handler.status_code)]
     success["description"] = HTTPStatus(handler.status_code or 200).phrase
-    if "application/yaml" in success.get("content", {}):
-        # A schema describes YAML as it is parsed, and not the text that the handler returns.
-        success["content"]["application/yaml"] = {}
     for media_type, kind in notes.also.items():
-        success["content"][media_type] = {"schema": schemas[kind, "serialization"]}
+        success["content"][media_type] = {"schema": schemas[kind, _mode(media_type)]}
     answers = {status: {"content": _TEXT} for status in errors}
     answers |= {status: {"content": success["content"]} for status in notes.verdicts}
     answers |= {204: {}} if notes.empty else {}

@@ -48,11 +48,11 @@ def parse_cases(name: str, content: bytes, *, package: str | None = None) -> lis
 
 
 def case_to_yaml(case: Case) -> str:
-    data = case.model_dump(mode="json", exclude_defaults=True)
-    keys = sorted(data, key=lambda key: {"name": -1, "steps": 1}.get(key, 0))
-    return yaml.dump(
-        {key: data[key] for key in keys}, None, _Dumper, allow_unicode=True, sort_keys=False, width=sys.maxsize
-    )
+    return _to_yaml(_as_written(case))
+
+
+def cases_to_yaml(cases: Sequence[Case]) -> str:
+    return _to_yaml([_as_written(case) for case in cases])
 
 
 def write_cases(cases: Sequence[Case], folder: Path) -> list[Path]:
@@ -67,6 +67,15 @@ def write_cases(cases: Sequence[Case], folder: Path) -> list[Path]:
     except OSError as error:
         raise CaseError(f"Cannot write to {folder}: {error.strerror}. Choose another folder") from None
     return list(written)
+
+
+def _as_written(case: Case) -> dict[str, object]:
+    data = case.model_dump(mode="json", exclude_defaults=True)
+    return {key: data[key] for key in sorted(data, key=lambda key: {"name": -1, "steps": 1}.get(key, 0))}
+
+
+def _to_yaml(data: object) -> str:
+    return yaml.dump(data, None, _Dumper, allow_unicode=True, sort_keys=False, width=sys.maxsize)
 
 
 def _parse(name: str, content: bytes, package: str | None, include: Include) -> list[Case]:

@@ -818,6 +818,24 @@ export interface components {
              */
             dispatch: number;
         };
+        /** Case */
+        Case: {
+            goal: string;
+            package_name: string;
+            steps: string[];
+            name?: string | null;
+            /** @default [] */
+            tags?: string[];
+            variables?: {
+                [key: string]: string;
+            };
+            platform?: components["schemas"]["Platform"] | null;
+            device?: string | null;
+            /** @default false */
+            reset?: boolean;
+            /** @default false */
+            continue_on_failure?: boolean;
+        };
         /**
          * Case
          * @description The keys of a case file, which are those of the `/run-test` body.
@@ -825,7 +843,53 @@ export interface components {
          *     A step is plain text. One that starts with `Expect:` is always a check, and a number in front (`4. Tap Pay`) is the
          *     number by which other steps refer to it.
          */
-        Case: {
+        "Case-Input": {
+            /** Goal */
+            goal: string;
+            /** Packagename */
+            packageName: string;
+            /** Steps */
+            steps: string[];
+            /**
+             * Name
+             * @default null
+             */
+            name?: string | null;
+            /**
+             * Tags
+             * @default []
+             */
+            tags?: string[];
+            /** Variables */
+            variables?: {
+                [key: string]: string;
+            };
+            /** @default null */
+            platform?: components["schemas"]["Platform"] | null;
+            /**
+             * Device
+             * @default null
+             */
+            device?: string | null;
+            /**
+             * Reset
+             * @default false
+             */
+            reset?: boolean;
+            /**
+             * Continueonfailure
+             * @default false
+             */
+            continueOnFailure?: boolean;
+        };
+        /**
+         * Case
+         * @description The keys of a case file, which are those of the `/run-test` body.
+         *
+         *     A step is plain text. One that starts with `Expect:` is always a check, and a number in front (`4. Tap Pay`) is the
+         *     number by which other steps refer to it.
+         */
+        "Case-Output": {
             /** Goal */
             goal: string;
             /** Packagename */
@@ -1511,7 +1575,7 @@ export interface components {
              *     }
              */
             usage: components["schemas"]["Usage"];
-            case: components["schemas"]["Case"];
+            case: components["schemas"]["Case-Output"];
             /** Steps */
             steps: components["schemas"]["StepReport"][];
             /**
@@ -1615,7 +1679,7 @@ export interface components {
             at: string;
             /** Id */
             id: string;
-            case: components["schemas"]["Case"];
+            case: components["schemas"]["Case-Output"];
             /** Executor */
             executor: string;
             mode: components["schemas"]["Mode"];
@@ -3461,7 +3525,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/yaml": unknown;
+                    "application/yaml": components["schemas"]["Case-Input"][];
                 };
             };
             /** @description Bad Request */
