@@ -12,6 +12,7 @@ from litestar.typing import FieldDefinition
 from pydantic import BaseModel, TypeAdapter
 from pydantic.alias_generators import to_camel
 from pydantic.json_schema import JsonSchemaMode
+from pydantic_core import to_jsonable_python
 
 Json = dict[str, Any]
 
@@ -64,7 +65,7 @@ def openapi_document(app: Litestar) -> Json:
     document["security"] = [{"token": []}, {}]
     for handler, operation in operations:
         _complete(operation, handler, schemas)
-    return document
+    return to_jsonable_python(document)  # type: ignore[no-any-return] # A default may be a tuple.
 
 
 def _types(handler: HTTPRouteHandler) -> Iterator[tuple[Any, JsonSchemaMode]]:
