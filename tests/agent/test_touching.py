@@ -154,6 +154,19 @@ def test_a_missing_row_fails_once_the_list_has_ended(trial):
     assert len(app.handset.journal) < 30
 
 
+def test_a_list_is_not_tapped_in_place_of_its_entry(trial):
+    app = trial(rows(60, id="drinks"))
+    ran = app.run("Pick the second from the list", model=[act("tap", "drinks")] * 2)
+    assert "give the entry as the target" in ran.failure
+    assert not app.handset.journal
+
+
+def test_a_model_may_give_a_list_and_the_entry_to_pick_from_it(trial):
+    app = trial(rows(60, id="drinks"))
+    assert app.run("Pick Row 2 from the list", model=[act("tap", "drinks", "Row 2")]).passed
+    assert app.handset.tapped == ["Row 2"]
+
+
 def test_a_row_held_out_of_sight_is_brought_into_view_before_its_tap(trial):
     app = trial(rows(40, keeps_rows=True))
     assert app.run('Tap "Row 30"').passed

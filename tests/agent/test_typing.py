@@ -121,3 +121,20 @@ def test_a_model_may_not_change_the_text_that_the_step_quotes(trial):
     ran = app.run('Put "call at five" in the box', model=[act("type", "Notes", "call at six")] * 2)
     assert "leaves out" in ran.failure
     assert not app.handset.journal
+
+
+@pytest.mark.parametrize(
+    "step", ["Put tea in the search box", "Write tea into the box for searching", "Use tea as the search term"]
+)
+def test_a_model_may_not_complete_the_steps_text_from_the_screen(trial, step):
+    app = trial(Field("Find drinks"), Text("Green Tea"))
+    completed, exact = (act("type", "Find drinks", text, kind="action") for text in ("Green Tea", "tea"))
+    assert 'the text to type is "tea"' in app.run(step, model=[completed] * 2).failure
+    assert not app.handset.journal
+    assert app.run(step, model=[completed, exact]).passed
+    assert list(app.app.entries.values()) == ["tea"]
+
+
+def test_a_model_chooses_the_text_that_a_step_only_describes(trial):
+    app = trial(Field("Find drinks"), Text("Green Tea"))
+    assert app.run("Put a tea in the search box", model=[act("type", "Find drinks", "Green Tea")]).passed

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from devices import Element, Key, Obstacle, Orientation, Role, Screen
 from mobiletester.agent.checking.checks import instead, merged_into, not_found
 from mobiletester.agent.language.matching import id_words, plain, same
+from mobiletester.agent.language.values import is_value
 from mobiletester.agent.language.wording import QUOTED, Clause, Kind, inner
 from mobiletester.agent.plans.actions import (
     LONGEST_WAIT,
@@ -65,17 +66,6 @@ _HINT = re.compile(
 _ROLE_WORD = re.compile(r" (button|link|tab|icon|field|box|input|option|row|switch|toggle|checkbox)$", re.IGNORECASE)
 _FIELD_FILLER = re.compile(r"\b(?:enter|your|the|field|input|edit|text|txt|et|box|required|optional)\b|[*:()…]|\.\.\.")
 _TEST_DATA = re.compile(r' \(test data: ("[^"]*")\)$')  # as the importer joins it to its action
-# Words that describe a value or a field's name rather than being the value.
-_DESCRIBES = re.compile(
-    r"(?:an?|the|any|some|your|my|their|it|this|that|no|nothing|something|anything|valid|invalid|random|today|tomorrow|"
-    r"yesterday|again|twice|here|there|now|first|too|below|above|blank|empty|field|box|screen|page|mode|number|address|"
-    r"code|name|id|text|value|details?|data|info|information|date|digits|characters|letters|spaces|emojis?|credentials|"
-    r"numbers|symbols|whitespace|gibberish|garbage|junk|nonsense|results|wrong|correct|"
-    r"before|after|usual|normal|only|alone|same|instead|also|last|next|(?:upper|lower)case|caps|capitals|"
-    r"expected|required|given|provided|specified|shown|"
-    r"password|email|username|quer(?:y|ies)|terms?|keywords?|confirmation|and|then|or|if|in|into|on|\w{4,}ly)",
-    re.IGNORECASE,
-)
 
 
 def read_literally(clause: Clause, screen: Screen, fill: Fill = str) -> Reading:
@@ -195,17 +185,6 @@ def _fields(phrase: str, words: _Words) -> list[Element]:
     return []
 
 
-def _is_value(text: str, field: str) -> bool:
-    """Whether this is the very text to type, and not a description of it such as "a wrong password"."""
-    if QUOTED.fullmatch(text):
-        return True
-    tokens = text.split(" ")
-    is_name = all(token[:1].isdigit() or token.istitle() for token in tokens) and not text[0].isdigit()
-    is_spelled_out = (len(tokens) == 1 or is_name) and not QUOTED.search(text) and text[-1] not in ",;:"
-    is_slot = re.fullmatch(r"<.*>|\[.*\]|\{.*\}|\(.*\)", text) or plain(text) in plain(field).split()
-    return is_spelled_out and not is_slot and not any(map(_DESCRIBES.fullmatch, tokens))
-
-
 def _type(words: _Words) -> Reading:
     """Try every way of cutting the words into a field and a value. Exactly one must name exactly one field."""
     rest = _TEST_DATA.sub(r" \1", words.groups["rest"])
@@ -217,7 +196,7 @@ def _type(words: _Words) -> Reading:
     readings = [
         (found, value)
         for name, value in cuts[:40]
-        if value and _is_value(value, name) and (found := _fields(name, words))
+        if value and is_value(value, name) and (found := _fields(name, words))
     ]
     if not readings:
         return Unmet(f"its words name no field and value; {instead('', words.screen)}")

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from devices import Element, Screen
+from devices import Element, Role, Screen
 from mobiletester.agent.checking.checks import merged_hint, trouble
 from mobiletester.agent.errors import ObjectionError, StepFailedError
 from mobiletester.agent.language.matching import later_names, mentions, parts, same, stems
+from mobiletester.agent.language.values import unquoted_value
 from mobiletester.agent.language.vocabulary import TROUBLE, words
 from mobiletester.agent.language.wording import QUOTED, Clause, Kind, inner
 from mobiletester.agent.model.grounding.survival import require_survival
@@ -35,6 +36,7 @@ _DISMISSAL = re.compile(
     r"(?:maybe |remind me )?later|not now|no,? thanks?(?: you)?|skip|close|dismiss|got it|ok(?:ay)?|[x×✕]",
     re.IGNORECASE,
 )
+_BLANK_AREA = words(r"anywhere|outside|background|empty|blank|elsewhere|away")
 _DISMISSES = re.compile(r"\b(?:clos|dismiss|skip|confirm|accept|acknowledg|declin|cancel)", re.IGNORECASE)
 
 
@@ -45,6 +47,8 @@ def vet(action: Action, clause: Clause, screen: Screen) -> None:
     if not isinstance(action, Tap | Toggle) or len(found := find(action.target, screen)) != 1:
         return
     element = found[0]
+    if element.role is Role.LIST and not _BLANK_AREA.search(clause.outline) and _holds_controls(element, screen):
+        raise ObjectionError("a tap on a list hits whichever entry lies in its middle; give the entry as the target")
     _vet_merged(element, clause)
     _vet_ordinal(element, clause, screen)
     _vet_twin(element, clause, screen)
@@ -76,6 +80,7 @@ def vet_whole(actions: Sequence[Action], clause: Clause, screen: Screen, literal
             raise ObjectionError("it does nothing that the step asks for")
     if literal and not any(_is_same(action, literal, screen) for action in actions):
         raise ObjectionError(f"the step's own words ask for something else: {literal}")
+    _vet_value(actions, clause)
     # Quotes that say where to look need only be on the screen. A condition's other branches are not taken.
     places = [inner(match) for match in QUOTED.finditer(clause.text) if _PLACE.search(clause.text[: match.start()])]
     context = [text for text in places if any(mentions(element.label, text) for element in screen.shown)]
@@ -111,6 +116,18 @@ def depends_on_data(clause: Clause, actions: Sequence[Action]) -> bool:
     labels = [action.target.label for action in actions if action.target]
     found = [match[0] for match in _VARYING.finditer(clause.outline)]
     return any(not any(mentions(label, word) for label in labels) or _DATED.match(word) for word in found)
+
+
+def _holds_controls(element: Element, screen: Screen) -> bool:
+    return any(inside.tappable and inside.shown for inside in screen.descendants(element))
+
+
+def _vet_value(actions: Sequence[Action], clause: Clause) -> None:
+    """A model may complete the step's text from what it sees, as a keyboard would."""
+    value = unquoted_value(clause)
+    typed = [action.text for action in actions if isinstance(action, Type) and mentions(action.text, value)]
+    if typed and not any(same(text, value) for text in typed):
+        raise ObjectionError(f"the text to type is {quote(value)}, and no more")
 
 
 def _vet_merged(element: Element, clause: Clause) -> None:

@@ -30,6 +30,8 @@ def bind_move(move: Move, scene: Scene) -> Action:
     element = None
     if move.target and move.do not in _UNAIMED:
         element = scene.element(move.target, Role.FIELD if move.do == "type" else None)
+        if element and element.role is Role.LIST and move.do == "tap" and move.value:
+            element = scene.element(move.value) or element  # "Pick Tea from the list"
         target = scene.locator(element, by_label=move.do != "remember") if element else Locator(label=move.target)
         fields["target"] = target.reworded(scene.symbolic)
 
