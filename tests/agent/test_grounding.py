@@ -301,3 +301,26 @@ class TestMemory:
             "earlier value"
             in till("$13.00").run(*steps, model=[expect("equals", "#Paid: $13.00", "$13.00")] * 2).failure
         )
+
+
+def two_tabs(leads_to):
+    def page(app):
+        here = app.storage.get("tab", "Shop")
+        tabs = [
+            Tab(name, lambda: app.storage.update(tab=leads_to), selected=name == here) for name in ("Shop", "Wallet")
+        ]
+        return Page(here, [Text("Welcome")], tabs=tabs)
+
+    return page
+
+
+@pytest.mark.parametrize(("leads_to", "status"), [("Wallet", "passed"), ("Shop", "failed")])
+def test_a_model_that_would_go_to_a_screen_twice_leaves_the_verdict_to_that_screen(trial, leads_to, status):
+    app = trial(two_tabs(leads_to))
+    assert app.run("Open the wallet tab", model=[act("tap", "Wallet")] * 2).statuses == [status]
+    assert app.handset.tapped == ["Wallet"]
+
+
+def test_a_screen_on_the_way_is_not_the_goal(trial):
+    ran = trial(two_tabs("Wallet")).run("Open the receipts in the wallet", model=[act("tap", "Wallet")] * 3)
+    assert "no progress" in ran.failure

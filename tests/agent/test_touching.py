@@ -249,6 +249,19 @@ def test_a_model_may_insist_on_an_action_that_was_only_doubted(trial):
     assert app.run("Hit the way to my account", model=[act("tap", "Menu")] * 2).passed
 
 
+def test_a_key_does_not_stand_in_for_the_button_that_the_step_names(trial):
+    app = trial(Button("Archive"))
+    ran = app.run("Press the big archive button", model=[act("press", "Archive", "back")] * 2)
+    assert 'no key; tap "Archive"' in ran.failure
+    assert not app.handset.journal
+
+
+def test_a_model_may_say_press_for_a_button(trial):
+    app = trial(Button("Archive"))
+    assert app.run("Press the big archive button", model=[act("press", "Archive", "button")]).passed
+    assert app.handset.tapped == ["Archive"]
+
+
 def test_a_switch_that_does_not_move_fails(trial):
     app = trial(Switch("Updates", on_change=lambda _: None))
     assert "stayed off" in app.run("Turn on updates", model=[act("turn_on", "Updates")]).failure

@@ -13,7 +13,7 @@ from mobiletester.agent.errors import ObjectionError, RefusedError, SetupError, 
 from mobiletester.agent.language.wording import Clause, Kind
 from mobiletester.agent.model.answers import Answer
 from mobiletester.agent.model.binding import Scene, bind_claim, bind_move
-from mobiletester.agent.model.doubts import doubt, is_complete, overreaches
+from mobiletester.agent.model.doubts import destination, doubt, is_complete, overreaches
 from mobiletester.agent.model.grounding import Grounds, ground
 from mobiletester.agent.model.grounding.looks import is_pictorial, is_purely_visual
 from mobiletester.agent.model.grounding.survival import require_memory
@@ -58,8 +58,8 @@ class Consultation:
                 if self._objection:
                     reason = f"the model's answer does not fit the step: {objection}; {instead('', screen)}"
                     raise StepFailedError(reason) from None
-                said = answer.model_dump_json(exclude_defaults=True)[:400]
-                self._objection = f"Your answer {said} was refused: {objection}."
+                # A small model copies an answer that it is shown, even one that is called wrong.
+                self._objection = f"Your first answer was refused: {objection}. Give another."
                 continue
             self._objection = ""
             if plan:
@@ -89,6 +89,8 @@ class Consultation:
             if is_action and self.done and not self._replayed and overreaches(self.done, actions[0], self.clause):
                 self._vet_whole(self.done, screen)
                 return self._plan(())
+            if not is_action and self.done and (name := destination(self.done, actions[0], self.clause)):
+                return self._plan(self._ground([Expectation(test=Test.SCREEN, text=name)], screen, picture))
             is_last = is_action and (not answer.more or is_complete([*self.done, *actions], self.clause))
             if not (self._objection or self.hint):
                 shown = [self.crew.as_shown(action) for action in actions]

@@ -18,6 +18,7 @@ _ASKS_FOR = {
     "scroll_to": words(r"scroll\w*|slide|swipe|find|bring|look|reach|down|up"),
     Key.ENTER: words(r"enter|return|key\w*|submit|search|send|confirm|go|done"),
 }
+_GOES = words(r"opens?|go(?:es)?|navigates?|visits?|returns?")
 
 
 def doubt(actions: Sequence[Action], clause: Clause, screen: Screen, done: Sequence[str]) -> None:
@@ -76,6 +77,14 @@ def overreaches(done: Sequence[Action], action: Action, clause: Clause) -> bool:
         and isinstance(action, Tap | Toggle | Type)
         and _left([*done, action], clause) == left
     )
+
+
+def destination(done: Sequence[Action], action: Action, clause: Clause) -> str:
+    """The name of the screen that a goal asks for, if the model would tap its way there a second time."""
+    last = done[-1]
+    is_again = isinstance(last, Tap) and isinstance(action, Tap) and mentions(action.target.label, last.target.label)
+    is_all = _GOES.match(clause.order) and not _left([last], clause)
+    return last.target.label if isinstance(last, Tap) and is_again and is_all else ""
 
 
 def _left(actions: Sequence[Action], clause: Clause) -> set[str]:

@@ -11,7 +11,7 @@ from mobiletester.agent.language.values import unquoted_value
 from mobiletester.agent.language.vocabulary import TROUBLE, words
 from mobiletester.agent.language.wording import QUOTED, Clause, Kind, inner
 from mobiletester.agent.model.grounding.survival import require_survival
-from mobiletester.agent.plans.actions import Action, OpenLink, Remember, Tap, Toggle, Type, Wait
+from mobiletester.agent.plans.actions import Action, OpenLink, Press, Remember, Tap, Toggle, Type, Wait
 from mobiletester.agent.plans.locator import Locator, find, neighbours
 from mobiletester.agent.view import quote
 
@@ -37,6 +37,8 @@ _DISMISSAL = re.compile(
     re.IGNORECASE,
 )
 _BLANK_AREA = words(r"anywhere|outside|background|empty|blank|elsewhere|away")
+_TOUCHES = words(r"(?:tap|click|press|hit|push|touch)(?:e?s)?")
+_KEYBOARD = words(r"key(?:board|pad)?|return|backspace")
 _DISMISSES = re.compile(r"\b(?:clos|dismiss|skip|confirm|accept|acknowledg|declin|cancel)", re.IGNORECASE)
 
 
@@ -81,6 +83,7 @@ def vet_whole(actions: Sequence[Action], clause: Clause, screen: Screen, literal
     if literal and not any(_is_same(action, literal, screen) for action in actions):
         raise ObjectionError(f"the step's own words ask for something else: {literal}")
     _vet_value(actions, clause)
+    _vet_keys(actions, clause, screen)
     # Quotes that say where to look need only be on the screen. A condition's other branches are not taken.
     places = [inner(match) for match in QUOTED.finditer(clause.text) if _PLACE.search(clause.text[: match.start()])]
     context = [text for text in places if any(mentions(element.label, text) for element in screen.shown)]
@@ -128,6 +131,15 @@ def _vet_value(actions: Sequence[Action], clause: Clause) -> None:
     typed = [action.text for action in actions if isinstance(action, Type) and mentions(action.text, value)]
     if typed and not any(same(text, value) for text in typed):
         raise ObjectionError(f"the text to type is {quote(value)}, and no more")
+
+
+def _vet_keys(actions: Sequence[Action], clause: Clause, screen: Screen) -> None:
+    """A key always goes through, so it must not stand in for a control that the step names."""
+    is_unasked = all(isinstance(action, Press) and not mentions(clause.text, action.key) for action in actions)
+    if is_unasked and _TOUCHES.match(clause.order) and not _KEYBOARD.search(clause.outline):
+        for element in screen.shown:
+            if element.tappable and mentions(clause.text, element.label):
+                raise ObjectionError(f"the step asks for no key; tap {quote(element.label)}")
 
 
 def _vet_merged(element: Element, clause: Clause) -> None:

@@ -4,7 +4,7 @@ import re
 
 from pydantic import TypeAdapter, ValidationError
 
-from devices import Role
+from devices import Key, Role
 from mobiletester.agent.errors import ObjectionError
 from mobiletester.agent.language.matching import mentions
 from mobiletester.agent.memory import text_of
@@ -26,6 +26,8 @@ _UNAIMED = ("press", "wait", "rotate", "open_link", "tap_point", "restart", "hid
 
 
 def bind_move(move: Move, scene: Scene) -> Action:
+    if move.do == "press" and move.target and not {move.target.lower(), move.value.lower()} & set(Key):
+        move = move.model_copy(update={"do": "tap"})  # People press buttons too.
     fields: dict[str, object] = {"do": move.do, "only_if": scene.symbolic(move.only_if)}
     element = None
     if move.target and move.do not in _UNAIMED:
