@@ -135,6 +135,12 @@ def test_a_model_may_not_complete_the_steps_text_from_the_screen(trial, step):
     assert list(app.app.entries.values()) == ["tea"]
 
 
+def test_typing_does_not_submit_a_form(trial):
+    app = trial(Field("Code"), Button("Go on"))
+    assert "no typing" in app.run("Submit the form", model=[act("type", "Code", "1234")] * 2).failure
+    assert not app.handset.journal
+
+
 def test_a_model_chooses_the_text_that_a_step_only_describes(trial):
     app = trial(Field("Find drinks"), Text("Green Tea"))
     assert app.run("Put a tea in the search box", model=[act("type", "Find drinks", "Green Tea")]).passed

@@ -37,7 +37,7 @@ _DISMISSAL = re.compile(
     re.IGNORECASE,
 )
 _BLANK_AREA = words(r"anywhere|outside|background|empty|blank|elsewhere|away")
-_TOUCHES = words(r"(?:tap|click|press|hit|push|touch)(?:e?s)?")
+_TOUCHES = words(r"(?:tap|click|press|hit|push|touch|submit|save)(?:e?s)?")
 _KEYBOARD = words(r"key(?:board|pad)?|return|backspace")
 _DISMISSES = re.compile(r"\b(?:clos|dismiss|skip|confirm|accept|acknowledg|declin|cancel)", re.IGNORECASE)
 
@@ -83,7 +83,8 @@ def vet_whole(actions: Sequence[Action], clause: Clause, screen: Screen, literal
     if literal and not any(_is_same(action, literal, screen) for action in actions):
         raise ObjectionError(f"the step's own words ask for something else: {literal}")
     _vet_value(actions, clause)
-    _vet_keys(actions, clause, screen)
+    if _TOUCHES.match(clause.order):
+        _vet_touch(actions, clause, screen)
     # Quotes that say where to look need only be on the screen. A condition's other branches are not taken.
     places = [inner(match) for match in QUOTED.finditer(clause.text) if _PLACE.search(clause.text[: match.start()])]
     context = [text for text in places if any(mentions(element.label, text) for element in screen.shown)]
@@ -133,10 +134,12 @@ def _vet_value(actions: Sequence[Action], clause: Clause) -> None:
         raise ObjectionError(f"the text to type is {quote(value)}, and no more")
 
 
-def _vet_keys(actions: Sequence[Action], clause: Clause, screen: Screen) -> None:
-    """A key always goes through, so it must not stand in for a control that the step names."""
+def _vet_touch(actions: Sequence[Action], clause: Clause, screen: Screen) -> None:
+    """Text and keys always go through, so they must not stand in for a control that the step means."""
+    if all(isinstance(action, Type) and not mentions(clause.text, action.text) for action in actions):
+        raise ObjectionError("the step asks for no typing; tap the control that does this")
     is_unasked = all(isinstance(action, Press) and not mentions(clause.text, action.key) for action in actions)
-    if is_unasked and _TOUCHES.match(clause.order) and not _KEYBOARD.search(clause.outline):
+    if is_unasked and not _KEYBOARD.search(clause.outline):
         for element in screen.shown:
             if element.tappable and mentions(clause.text, element.label):
                 raise ObjectionError(f"the step asks for no key; tap {quote(element.label)}")
