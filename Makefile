@@ -5,6 +5,9 @@ EXAMPLE := examples/sprout
 OUTSIDE := tests/rig/browser/outside
 BUNDLE := mobiletester/dashboard/index.html
 
+# Container images often set this. Every process that the tests start would then compile the product anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: client example install demo test lint quick
 
 install: .venv/installed
