@@ -104,7 +104,8 @@ class Consultation:
             return self._plan(())
         if self.clause.kind is Kind.ACTION and not self.clause.conditional:
             raise ObjectionError("the step asks for an action")
-        return self._plan(self._ground([bind_claim(claim, scene) for claim in answer.expect], screen, picture))
+        claims = dict.fromkeys(answer.expect)  # A small model may say one thing twice.
+        return self._plan(self._ground([bind_claim(claim, scene) for claim in claims], screen, picture))
 
     async def _deliver(self, actions: list[Action], screen: Screen, is_last: bool) -> bool:
         crew = self.crew
