@@ -23,8 +23,12 @@ _HOME = Path(__file__).parent
 _START_SECONDS = 150
 
 
-@functools.cache
 def appium_url():
+    return _server()[0]
+
+
+@functools.cache
+def _server():
     """It takes seconds to start, so each test process has one, which ends with the process."""
     node, main = require_program("node"), _HOME / "node_modules/appium/index.js"
     if not main.exists():
@@ -46,21 +50,27 @@ def appium_url():
     # Appium rewrites its list of drivers as it starts.
     with FileLock(_HOME / "node_modules/.starting"), (folder / "log").open("w") as log:
         port = free_port()
-        command = [node, main, "--address", "127.0.0.1", "--port", str(port), "--log-level", "warn"]
+        # Tests take phones away from under it. What an old session then leaves unhandled must not end the server.
+        command = [node, "--unhandled-rejections=warn", main, "--address", "127.0.0.1", "--port", str(port)]
+        command += ["--log-level", "warn"]
         server = subprocess.Popen(command, env=environment, cwd=_HOME, stdout=log, stderr=log)
         atexit.register(lambda: (server.kill(), server.wait()))
         deadline = time.monotonic() + _START_SECONDS
         while server.poll() is None and time.monotonic() < deadline:
             with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-                return f"http://127.0.0.1:{port}"
+                return f"http://127.0.0.1:{port}", server, folder / "log"
             time.sleep(0.1)
     pytest.fail(f"Appium did not start:\n{(folder / 'log').read_text()}")
 
 
 @contextlib.contextmanager
 def appium_device(name, capabilities, timeout):
-    [device] = AppiumSource([AppiumSettings(id=name, url=appium_url(), capabilities=capabilities)], timeout).scan()
+    url, server, log = _server()
+    [device] = AppiumSource([AppiumSettings(id=name, url=url, capabilities=capabilities)], timeout).scan()
     try:
         yield device
     finally:
         device.release()
+        if server.poll() is not None:
+            _server.cache_clear()
+            pytest.fail(f"Appium ended with status {server.returncode}:\n{log.read_text()[-5000:]}")
