@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 from statistics import median
 
@@ -18,7 +18,7 @@ from tests.rig.server import body
 
 _TRIES = 15
 _ROUND = ("Tap Login", "Enter username user{}@example.com", 'Verify "Submit" is visible', 'Tap "Navigate up"')
-"""Each round types a new name. Typing what a field already holds changes nothing, which costs a wait for a reaction."""
+"""Each round of each case types a new name, so that none gains from a cached screen or waits on an unchanged one."""
 _FLAT_MB = 10
 
 
@@ -33,17 +33,17 @@ def screen_figures() -> Iterator[Figure]:
 def _long_list(platform: Platform, nodes: int) -> str:
     """A list that keeps the rows that are out of sight, cut to a whole number of them."""
 
-    def source(count: int) -> str:
+    def source(length: int) -> str:
         rows = [
             Row([Image(), Column([Text(f"Item {number}"), Text(f"${number}.00")]), Button("Buy")], lambda: None)
-            for number in range(count)
+            for number in range(length)
         ]
         handset = Handset(platform, [App("a.list", home=lambda _: Page("Items", [List(rows, keeps_rows=True)]))])
         handset.launch("a.list")
         return handset.ios_xml() if platform is Platform.IOS else handset.uiautomator_xml()
 
-    def size(count: int) -> int:
-        text = source(count)
+    def size(length: int) -> int:
+        text = source(length)
         return text.count("<") - text.count("</")
 
     a_row = (size(40) - size(20)) / 20
@@ -59,10 +59,11 @@ def _read(source: str) -> float:
 def long_case_figures(folder: Path) -> Iterator[Figure]:
     seconds: list[float] = []
     peaks: list[float] = []
+    users = count()
     with Shelf(1) as shelf, MeasuredServer(folder, shelf) as server:
         for steps in (20, 20, 200):  # The first only warms up.
             started = time.monotonic()
-            rounds = (step.format(number) for number in range(steps) for step in _ROUND)
+            rounds = (step.format(number) for number in users for step in _ROUND)
             case = body(*islice(rounds, steps), name=f"Case {len(seconds)}")
             server.client.post("/run-test?strict=true", json=case, timeout=None).raise_for_status()
             seconds.append(time.monotonic() - started)
