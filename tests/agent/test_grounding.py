@@ -324,3 +324,15 @@ def test_a_model_that_would_go_to_a_screen_twice_leaves_the_verdict_to_that_scre
 def test_a_screen_on_the_way_is_not_the_goal(trial):
     ran = trial(two_tabs("Wallet")).run("Open the receipts in the wallet", model=[act("tap", "Wallet")] * 3)
     assert "no progress" in ran.failure
+
+
+@pytest.mark.parametrize("answer", [expect("shown", "Off"), expect("shown", 'switch "Roaming" off', "off")])
+def test_another_rows_word_for_a_state_proves_nothing(trial, answer):
+    app = trial(Row([Text("Roaming"), Text("On")]), Row([Text("Hotspot"), Text("Off")]))
+    assert "takes the test off" in app.run("Roaming is off", model=[answer] * 2).failure
+
+
+@pytest.mark.parametrize(("row", "status"), [("Hotspot", "passed"), ("Roaming", "failed")])
+def test_a_row_may_give_its_own_state_in_words(trial, row, status):
+    app = trial(Row([Text("Roaming"), Text("On")]), Row([Text("Hotspot"), Text("Off")]))
+    assert app.run(f"{row} is off", model=[expect("equals", row, "Off")]).statuses == [status]

@@ -1,6 +1,19 @@
 import pytest
 
-from devices.virtual.widgets import Button, Column, Field, IconButton, List, Page, Row, Sheet, Space, Switch, Text
+from devices.virtual.widgets import (
+    Button,
+    Column,
+    Dialog,
+    Field,
+    IconButton,
+    List,
+    Page,
+    Row,
+    Sheet,
+    Space,
+    Switch,
+    Text,
+)
 from tests.rig.trial import act, expect, move
 
 
@@ -158,6 +171,12 @@ def test_a_list_is_not_tapped_in_place_of_its_entry(trial):
     app = trial(rows(60, id="drinks"))
     ran = app.run("Pick the second from the list", model=[act("tap", "drinks")] * 2)
     assert "give the entry as the target" in ran.failure
+    assert not app.handset.journal
+
+
+def test_a_dialog_is_not_tapped_in_place_of_its_button(trial):
+    app = trial(lambda _: Page("Start", overlay=Dialog("Saved", buttons=[Button("Fine")])), platform="ios")
+    assert "give the entry" in app.run("Hit the pop-up's button", model=[act("tap", "#1")] * 2).failure
     assert not app.handset.journal
 
 

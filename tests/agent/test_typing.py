@@ -135,6 +135,11 @@ def test_a_model_may_not_complete_the_steps_text_from_the_screen(trial, step):
     assert list(app.app.entries.values()) == ["tea"]
 
 
+def test_a_field_that_shares_only_a_word_with_the_step_casts_no_doubt_on_another(trial):
+    app = trial(Field("Home phone"), Field("Mobile"))
+    assert app.run("Put 5550100 as the cell phone", model=[act("type", "Mobile", "5550100")]).passed
+
+
 def test_typing_does_not_submit_a_form(trial):
     app = trial(Field("Code"), Button("Go on"))
     assert "no typing" in app.run("Submit the form", model=[act("type", "Code", "1234")] * 2).failure

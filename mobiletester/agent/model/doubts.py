@@ -50,6 +50,8 @@ def _doubt_element(action: Action, element: Element, clause: Clause, screen: Scr
     fit = stems(" ".join(context(element, screen))) & wanted if is_control else set()
     controls = [other for other in screen.shown if other.tappable and other.enabled]
     rivals = [other for other in controls if (other.role is Role.FIELD) is is_typing and other.label != element.label]
+    if is_typing and element.role is Role.FIELD:  # "First name" is no better for "the last name".
+        rivals = [rival for rival in rivals if stems(rival.label) <= stems(clause.text)]
     # Of two that fit as well, the one that says less besides.
     rivals.sort(key=lambda rival: (-len(stems(rival.label) & wanted), len(rival.label)))
     if rivals and stems(rivals[0].label) & wanted > fit:

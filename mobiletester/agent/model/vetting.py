@@ -15,6 +15,9 @@ from mobiletester.agent.plans.actions import Action, OpenLink, Press, Remember, 
 from mobiletester.agent.plans.locator import Locator, find, neighbours
 from mobiletester.agent.view import quote
 
+CONTAINERS = (Role.LIST, Role.DIALOG)
+"""A tap on one of these hits whatever lies in its middle."""
+
 _ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
 _ORDINAL = re.compile(rf"\b(?:({'|'.join(_ORDINALS)})|(\d{{1,3}})(?:st|nd|rd|th)) ", re.IGNORECASE)
 _VARYING = re.compile(
@@ -49,8 +52,10 @@ def vet(action: Action, clause: Clause, screen: Screen) -> None:
     if not isinstance(action, Tap | Toggle) or len(found := find(action.target, screen)) != 1:
         return
     element = found[0]
-    if element.role is Role.LIST and not _BLANK_AREA.search(clause.outline) and _holds_controls(element, screen):
-        raise ObjectionError("a tap on a list hits whichever entry lies in its middle; give the entry as the target")
+    if element.role in CONTAINERS and not _BLANK_AREA.search(clause.outline) and _holds_controls(element, screen):
+        raise ObjectionError(
+            f"a tap on a {element.role} hits whichever entry lies in its middle; give the entry as the target"
+        )
     _vet_merged(element, clause)
     _vet_ordinal(element, clause, screen)
     _vet_twin(element, clause, screen)

@@ -10,6 +10,7 @@ from mobiletester.agent.language.matching import mentions
 from mobiletester.agent.memory import text_of
 from mobiletester.agent.model.answers import Move
 from mobiletester.agent.model.binding.scene import Scene
+from mobiletester.agent.model.vetting import CONTAINERS
 from mobiletester.agent.plans.actions import Action
 from mobiletester.agent.plans.locator import Locator
 
@@ -32,7 +33,7 @@ def bind_move(move: Move, scene: Scene) -> Action:
     element = None
     if move.target and move.do not in _UNAIMED:
         element = scene.element(move.target, Role.FIELD if move.do == "type" else None)
-        if element and element.role is Role.LIST and move.do == "tap" and move.value:
+        if element and element.role in CONTAINERS and move.do == "tap" and move.value:
             element = scene.element(move.value) or element  # "Pick Tea from the list"
         target = scene.locator(element, by_label=move.do != "remember") if element else Locator(label=move.target)
         fields["target"] = target.reworded(scene.symbolic)

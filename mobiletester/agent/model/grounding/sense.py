@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from mobiletester.agent.errors import ObjectionError
-from mobiletester.agent.language.matching import figures, mentions, parts
+from mobiletester.agent.language.matching import figures, mentions, parts, stems
 from mobiletester.agent.language.vocabulary import NEGATION, words
 from mobiletester.agent.model.grounding.grounds import Grounds
 from mobiletester.agent.model.grounding.survival import asserts_number
@@ -51,11 +51,10 @@ def require_states(expect: Sequence[Expectation], grounds: Grounds) -> None:
         return
     tests = {item.test for item in expect}
     for pattern, needed in _STATES:
-        if (said := pattern.search(grounds.outline)) and not tests & set(needed):
-            # A row may give its state in words: "Data Saver", "Off".
-            in_words = any(mentions(item.text, said[0].split()[-1]) for item in expect if item.test is not Test.ABSENT)
-            if not in_words or re.match(_NOT, said[0]):
-                raise ObjectionError(f"the step says {quote(said[0])}, which takes the test {' or '.join(needed)}")
+        if tests & set(needed) or not (said := pattern.search(grounds.outline)):
+            continue
+        if re.match(_NOT, said[0]) or not any(_spells_out(item, said[0], grounds) for item in expect):
+            raise ObjectionError(f"the step says {quote(said[0])}, which takes the test {' or '.join(needed)}")
     if (said := _EMPTY.search(grounds.outline)) and not any(map(_shows_nothing, expect)):
         raise ObjectionError(f'the step says {quote(said[0])}, which takes equals "", a count of 0, or such a message')
 
@@ -93,6 +92,12 @@ def require_order(expect: Sequence[Expectation], grounds: Grounds) -> None:
             mentions(later, first) and not mentions(earlier, first)
         ):
             raise ObjectionError("the step gives them in the other order")
+
+
+def _spells_out(item: Expectation, state: str, grounds: Grounds) -> bool:
+    """A row may give its state in words: "Data Saver", "Off". A bare "Off" may be any row's."""
+    is_tied = item.target or stems(item.text) & stems(grounds.clause.text) - stems(state)
+    return bool(is_tied) and item.test is not Test.ABSENT and mentions(item.text, state.split()[-1])
 
 
 def _shows_nothing(item: Expectation) -> bool:
