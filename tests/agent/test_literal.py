@@ -211,7 +211,7 @@ def test_any_text_can_be_read_and_a_check_never_acts(text):
     assert preview_step(f"Expect: {text}", SCREEN).outcome != "act"
 
 
-@pytest.mark.parametrize("unit", ["a ", '"', "'a ", "Tap a and ", " ", "wait ", "1", "in ", "“", "a@b."])
+@pytest.mark.parametrize("unit", ["a ", '"', "'a ", "Tap a and ", " ", "wait ", "1", "in ", "“", "«", "「", "a@b."])
 @pytest.mark.parametrize("start", ["", "Type ", "Verify ", "Tap "])
 def test_the_longest_step_is_declined_whatever_it_repeats(start, unit):
     assert preview_step((start + unit * 10_000)[:9_999] + "x", SCREEN).outcome == "needs-model"

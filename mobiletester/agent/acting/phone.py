@@ -18,7 +18,7 @@ from mobiletester.cases.secrets import Secrets
 
 T = TypeVar("T")
 
-_CLOCK = re.compile(r"\d+(:\d\d)+")
+_CLOCK = re.compile(r"(?<!\d)\d+(:\d\d)+")
 _MAX_PASSING = 200
 _MAX_SEEN = 5_000
 

@@ -10,7 +10,7 @@ from typing import Any
 from mobiletester.agent.language.matching import NUMBER, amount, figures, parts, plain, same, says, stems
 
 _MOMENTS = ("%Y-%m-%d", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y", "%I:%M %p", "%H:%M")
-_CODE = re.compile(r"[^\W\d]+\d\w*")  # The 10 of SAVE10 is no figure.
+_CODE = re.compile(r"(?<![^\W\d])[^\W\d]+\d\w*")  # The 10 of SAVE10 is no figure.
 
 
 def reads(text: str, wanted: str, step: str) -> bool:

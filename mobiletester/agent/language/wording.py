@@ -29,8 +29,10 @@ def _pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.IGNORECASE)
 
 
+# No pattern here may scan ahead from every character of a long run, such as of spaces or of opening quotes.
+_GAP = r"(?:,|(?<!\s))\s+"
 QUOTED = re.compile(
-    r'"([^"]*)"|[“„]([^“”]*)[”“]|«\s?([^»]*?)\s?»|「([^」]*)」|`([^`]*)`|\*\*([^*]+)\*\*'
+    r'"([^"]*)"|[“„]([^“”„]*)[”“]|«\s?([^«»]*?)\s?»|「([^「」]*)」|`([^`]*)`|\*\*([^*]+)\*\*'
     r"|(?<!\w)['‘]((?:[^'‘’]|(?<=\w)['’](?=\w))*)['’](?!\w)"
 )
 _LIST_NUMBER = _pattern(
@@ -68,12 +70,13 @@ _STATES = _pattern(rf"\b{_STATEMENT}\b|\b(?:visible|displayed|shown|present|enab
 _ALSO_NOUN = _pattern(r"\b(?:updates|changes|lists|matches|shows|loads|displays|holds|stays|reads)\b")
 _SUBORDINATE = _pattern(r"\b(?:that|which|who|if|unless|when|until|where|once|while|so|to|as)\b")
 _CONDITION = _pattern(r"(?<!check )(?<!verify )(?<!see )\b(?:if|unless|in case|optionally|si|se|falls|wenn)\b")
-_JOINT = _pattern(r"\s*(?:;|->|→|=>|\n|\.\s)\s*(?:(?:and|then)\s+)*|,?\s+(?:and\s+)?then\s+|,?\s+and\s+|,\s+")
+_JOINT = _pattern(rf"(?:(?<!\s)\s+)?(?:;|->|→|=>|\n|\.\s)\s*(?:(?:and|then)\s+)*|{_GAP}(?:(?:and\s+)?then|and)\s+|,\s+")
 _SEVERAL = _pattern(
     r"[,;>→\n]|\. |\b(?:and|then|until|times|twice|all|each|every|both|from|via|menu|picker|dropdown)\b"
 )
 _TIMEOUT = _pattern(
-    r",?\s*\b(?:within|(?:for )?up to|in under|at most)\s+(\d{1,4}(?:\.\d+)?)\s*(s|secs?|seconds?|min|minutes?)\b"
+    rf"(?:{_GAP}|,)?\b(?:within|(?:for )?up to|in under|at most)"
+    r"\s+(\d{1,4}(?:\.\d+)?)\s*(s|secs?|seconds?|min|minutes?)\b"
 )
 
 
