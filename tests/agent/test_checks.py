@@ -2,10 +2,14 @@
 
 import pytest
 
+from devices import parse_hierarchy
 from devices.virtual import App
 from devices.virtual.widgets import Button, Dialog, List, Page, Row, Space, Spinner, Tab, Text
+from mobiletester.agent.checking.checks import Sight, check
 from mobiletester.agent.events import StepStarted
-from tests.rig.trial import Trial, act, expect
+from mobiletester.agent.plans.expectations import Expectation
+from mobiletester.agent.plans.locator import Locator
+from tests.rig.trial import CATALOGUE, Trial, act, expect
 
 
 @pytest.mark.parametrize(
@@ -117,6 +121,15 @@ class TestAbsence:
             return Page("Form", buttons)
 
         assert "blank" in trial(page, routes={"blank": lambda _: Page()}).run("Tap Save", "Tap Next", self.STEP).failure
+
+    def test_an_element_without_a_name_is_reported_by_its_role(self):
+        screen = parse_hierarchy(
+            '<hierarchy><node class="android.widget.FrameLayout" bounds="[0,0][400,800]">'
+            '<node class="android.widget.TextView" text="Form" bounds="[0,0][400,50]"/>'
+            '<node class="android.widget.Switch" checkable="true" bounds="[0,400][80,450]"/></node></hierarchy>'
+        )
+        outcome = check(Expectation(test="absent", target=Locator(role="switch")), Sight(screen), "")
+        assert (outcome.holds, outcome.seen) == (False, "the switch is shown")
 
     def test_no_error_means_none_in_any_words(self, trial):
         ran = trial(Text("Payment failed")).run("No error is shown", model=[expect("absent", "error")])
@@ -236,3 +249,10 @@ class TestLooks:
     def test_a_screen_without_text_passes_only_as_judged(self, trial):
         app = trial(lambda _: Page("", [Space(10)]))
         assert app.run("The game has begun", model=lambda _: expect("absent", "Loading")).statuses == ["failed"]
+
+
+def test_a_model_without_eyes_cannot_check_a_screen_without_text(trial, monkeypatch):
+    monkeypatch.setitem(CATALOGUE["DeepSeekV4Flash"], "takes_images", False)
+    ran = trial(lambda _: Page()).run("The map is centred", model=[])
+    assert ran.statuses == ["error"]
+    assert "a screen without readable text, and DeepSeekV4Flash takes no images" in str(ran.error)

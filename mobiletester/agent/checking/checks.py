@@ -148,7 +148,8 @@ def _absent(expectation: Expectation, sight: Sight, step: str, exact: bool) -> O
         if element.shown and (
             target or _has_id(element, text) or any(mentions(said, text) for said in _texts(element))
         ):
-            seen = f"{quote(text_of(element) or element.label or element.id)} "
+            name = text_of(element) or element.label or element.id
+            seen = f"{quote(name)} " if name else f"the {element.role} "
             return Outcome(False, seen + ("was shown briefly" if element in passed else "is shown"), (element,))
     for element in filter(_complains, sight.screen.elements):
         if element.obstacle in (Obstacle.COVERED, Obstacle.KEYBOARD) and mentions(element.label, text):

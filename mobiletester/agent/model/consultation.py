@@ -204,8 +204,9 @@ class Consultation:
         if is_needed and not translator.options.allow_judged:
             raise StepFailedError("cannot verify: only a screenshot could show this, and agent.allow_judged is off")
         if is_needed and not translator.executor.takes_images:
+            what = "this step" if screen.readable else "a screen without readable text"
             raise SetupError(
-                f"Only a screenshot could verify this step, and {translator.executor.id} takes no images. "
+                f"Only a screenshot could verify {what}, and {translator.executor.id} takes no images. "
                 "Choose an executor that does."
             )
         if not (is_needed or is_useful) or not translator.executor.takes_images:
