@@ -167,16 +167,24 @@ def test_a_missing_row_fails_once_the_list_has_ended(trial):
     assert len(app.handset.journal) < 30
 
 
-def test_a_list_is_not_tapped_in_place_of_its_entry(trial):
+@pytest.mark.parametrize("step", ["Pick the second from the list", "Pick an empty one", "Pick one that is far away"])
+def test_a_list_is_not_tapped_in_place_of_its_entry(trial, step):
     app = trial(rows(60, id="drinks"))
-    ran = app.run("Pick the second from the list", model=[act("tap", "drinks")] * 2)
+    ran = app.run(step, model=[act("tap", "drinks")] * 2)
     assert "give the entry as the target" in ran.failure
     assert not app.handset.journal
 
 
-def test_a_dialog_is_not_tapped_in_place_of_its_button(trial):
+def test_a_list_takes_the_tap_of_a_step_that_asks_for_its_blank_area(trial):
+    app = trial(rows(2, id="drinks"))
+    ran = app.run("Hit an empty area of the list", model=[act("tap", "drinks")] * 2)
+    assert "tapping it changed nothing" in ran.failure
+
+
+@pytest.mark.parametrize("step", ["Hit the pop-up's button", "Hit a spot outside the pop-up"])
+def test_a_dialog_is_not_tapped_in_place_of_its_button_or_its_backdrop(trial, step):
     app = trial(lambda _: Page("Start", overlay=Dialog("Saved", buttons=[Button("Fine")])), platform="ios")
-    assert "give the entry" in app.run("Hit the pop-up's button", model=[act("tap", "#1")] * 2).failure
+    assert "give the entry" in app.run(step, model=[act("tap", "#1")] * 2).failure
     assert not app.handset.journal
 
 

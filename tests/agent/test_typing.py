@@ -135,6 +135,17 @@ def test_a_model_may_not_complete_the_steps_text_from_the_screen(trial, step):
     assert list(app.app.entries.values()) == ["tea"]
 
 
+@pytest.mark.parametrize(("word", "first", "second"), [("tea", "coffee", "tea"), ("zero", "0", "0")])
+def test_a_model_that_types_another_text_than_the_steps_is_asked_again(trial, word, first, second):
+    app = trial(Field("Order"))
+    ran = app.run(f"Put {word} in the box", model=[act("type", "Order", text) for text in (first, second)])
+    assert (ran.statuses, len(ran.requests), list(app.app.entries.values())) == (["passed"], 2, [second])
+
+
+def test_a_word_that_names_the_field_is_no_text_to_type(trial):
+    assert trial(Field("Surname")).run("Put surname in the form", model=[act("type", "Surname", "Doe")]).passed
+
+
 def test_a_field_that_shares_only_a_word_with_the_step_casts_no_doubt_on_another(trial):
     app = trial(Field("Home phone"), Field("Mobile"))
     assert app.run("Put 5550100 as the cell phone", model=[act("type", "Mobile", "5550100")]).passed

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from devices import Element, Key, Role, Screen
 from mobiletester.agent.errors import ObjectionError
 from mobiletester.agent.language.matching import mentions, stems
+from mobiletester.agent.language.values import unquoted_value
 from mobiletester.agent.language.vocabulary import ENGLISH, words
 from mobiletester.agent.language.wording import Clause
 from mobiletester.agent.model.vetting import is_aside, texts_of
@@ -26,6 +27,7 @@ def doubt(actions: Sequence[Action], clause: Clause, screen: Screen, done: Seque
 
     Only the first action is known to be meant for this screen.
     """
+    _doubt_value(actions, clause, done)
     first = actions[0]
     how = first.key if isinstance(first, Press) else first.do
     is_unasked = how in _ASKS_FOR and ENGLISH.search(clause.outline) and not _ASKS_FOR[how].search(clause.outline)
@@ -38,6 +40,14 @@ def doubt(actions: Sequence[Action], clause: Clause, screen: Screen, done: Seque
         raise ObjectionError(f"there is no {first.target} on the screen")
     for element in found[:1]:
         _doubt_element(first, element, clause, screen, stems(clause.text) - stems(" ".join(done)))
+
+
+def _doubt_value(actions: Sequence[Action], clause: Clause, done: Sequence[str]) -> None:
+    """No more than a doubt, since `Put zero in the box` may well mean "0"."""
+    value = unquoted_value(clause)
+    is_typing = any(isinstance(action, Type) for action in actions)
+    if value and is_typing and not any(mentions(text, value) for text in (*done, *texts_of(actions))):
+        raise ObjectionError(f"the step's text to type is {quote(value)}")
 
 
 def _doubt_element(action: Action, element: Element, clause: Clause, screen: Screen, wanted: set[str]) -> None:

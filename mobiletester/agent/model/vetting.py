@@ -39,7 +39,9 @@ _DISMISSAL = re.compile(
     r"(?:maybe |remind me )?later|not now|no,? thanks?(?: you)?|skip|close|dismiss|got it|ok(?:ay)?|[x×✕]",
     re.IGNORECASE,
 )
-_BLANK_AREA = words(r"anywhere|outside|background|empty|blank|elsewhere|away")
+_BLANK_AREA = words(
+    r"anywhere|outside|background|elsewhere|(?:empty|blank) (?:area|space|spot|part|place)|(?:tap|click)s? away"
+)
 _TOUCHES = words(r"(?:tap|click|press|hit|push|touch|submit|save)(?:e?s)?")
 _KEYBOARD = words(r"key(?:board|pad)?|return|backspace")
 _DISMISSES = re.compile(r"\b(?:clos|dismiss|skip|confirm|accept|acknowledg|declin|cancel)", re.IGNORECASE)
@@ -52,7 +54,8 @@ def vet(action: Action, clause: Clause, screen: Screen) -> None:
     if not isinstance(action, Tap | Toggle) or len(found := find(action.target, screen)) != 1:
         return
     element = found[0]
-    if element.role in CONTAINERS and not _BLANK_AREA.search(clause.outline) and _holds_controls(element, screen):
+    is_backdrop = element.role is Role.LIST and _BLANK_AREA.search(clause.outline)
+    if element.role in CONTAINERS and not is_backdrop and _holds_controls(element, screen):
         raise ObjectionError(
             f"a tap on a {element.role} hits whichever entry lies in its middle; give the entry as the target"
         )
