@@ -8,6 +8,9 @@ BUNDLE := mobiletester/dashboard/index.html
 # Container images often set this. Every process that the tests start would then compile the product anew.
 unexport PYTHONDONTWRITEBYTECODE
 
+# More workers than cores, since many tests wait. Each takes a run of neighbours, which share their servers.
+PYTEST := $(BIN)/pytest --numprocesses 5 --dist worksteal
+
 .PHONY: client example install demo test lint quick
 
 install: .venv/installed
@@ -46,8 +49,8 @@ $(EXAMPLE)/dist/index.html: $(EXAMPLE)/node_modules/.installed $(EXAMPLE)/app.js
 	cd $(EXAMPLE) && CI=1 EXPO_OFFLINE=1 EXPO_NO_TELEMETRY=1 npm run build:web
 
 test: lint $(BUNDLE) example $(OUTSIDE)/node_modules/.installed $(APPIUM)/node_modules/.installed
-	$(BIN)/pytest --numprocesses 4
+	$(PYTEST)
 
 # The tests that start no other program.
 quick: install
-	$(BIN)/pytest --numprocesses 4 -m 'not slow'
+	$(PYTEST) -m 'not slow'

@@ -3,7 +3,12 @@ from pathlib import Path
 
 import pytest
 
+from mobiletester.cli.session import spare_the_collector
 from tests.rig.postgres import Postgres
+
+
+def pytest_collection_finish():
+    spare_the_collector()
 
 
 @pytest.fixture(scope="session")

@@ -17,7 +17,7 @@ from mobiletester.runs.events import AttemptStarted, Retrying, RunEnded, RunQueu
 from mobiletester.runs.job import Job
 from mobiletester.runs.store.database import Database
 from mobiletester.runs.store.runs import RunStore
-from tests.rig.programs import require_program
+from tests.rig.browser.phone import chromium_program
 from tests.rig.server import HANG_GUARD, Served, case
 
 WEB = Path(__file__).parents[2] / "web"
@@ -27,15 +27,13 @@ PHONE = {"width": 390, "height": 800}
 IN_BROWSER = [pytest.mark.slow, pytest.mark.asyncio(loop_scope="module")]
 """The marks of a module whose tests share one browser."""
 
-_ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-
 
 @asynccontextmanager
 async def chromium():
-    program = require_program("chromium", "chromium-browser", "google-chrome")
+    program = chromium_program()
     expect.set_options(timeout=HANG_GUARD * 1000)
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=program, args=["--disable-gpu", _ONLY_LOOPBACK])
+        browser = await playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
         try:
             yield browser
         finally:

@@ -9,18 +9,20 @@ from devices.browser import BrowserSettings
 from devices.browser.device import BrowserDevice
 from tests.rig.programs import require_program
 
-CHROMIUM = str(Path(__file__).with_name("chromium"))
+
+def chromium_program() -> str:
+    require_program("chromium", "chromium-browser", "google-chrome")
+    return str(Path(__file__).with_name("chromium"))
 
 
 def entry(apps: Mapping[str, str], id: str = "chromium") -> dict[str, Any]:
     """For `devices.browser`."""
-    require_program("chromium", "chromium-browser", "google-chrome")
-    return {"id": id, "apps": dict(apps), "chromium": CHROMIUM}
+    return {"id": id, "apps": dict(apps), "chromium": chromium_program()}
 
 
 @contextmanager
 def browser_phone(apps: Mapping[str, str], id: str = "chromium", timeout: float = 60) -> Iterator[BrowserDevice]:
-    device = BrowserDevice(BrowserSettings(**entry(apps, id)), CHROMIUM, timeout)
+    device = BrowserDevice(BrowserSettings(**entry(apps, id)), chromium_program(), timeout)
     try:
         yield device
     finally:
