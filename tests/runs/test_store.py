@@ -1,8 +1,10 @@
+import asyncio
 import sqlite3
 import threading
 from contextlib import closing
 from datetime import timedelta
 
+import psutil
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
@@ -129,3 +131,18 @@ async def test_retention_deletes_old_runs_with_their_evidence_but_none_that_is_u
     assert await listed(database) == list(kept)
     pictures = select(func.count()).select_from(tables.files)
     assert await database.read(lambda connection: connection.scalar(pictures)) == len(kept) - 1
+
+
+async def test_sqlite_opens_no_more_files_when_all_of_its_threads_work_at_once(tmp_path):
+    def open_files():
+        return sorted(file.path for file in psutil.Process().open_files() if file.path.startswith(str(tmp_path)))
+
+    def work(connection):
+        connection.scalar(select(func.count()).select_from(tables.runs))
+        together.wait()
+
+    database, together = await Database.open(tmp_path), threading.Barrier(4, timeout=30)
+    at_first = open_files()
+    await asyncio.gather(database.write(work), *[database.read(work) for _ in range(3)])
+    assert open_files() == at_first != []
+    await database.close()

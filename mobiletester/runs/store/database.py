@@ -4,7 +4,7 @@ import asyncio
 import sqlite3
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -43,6 +43,8 @@ class Database:
         database = cls(engines.postgresql(url) if url else engines.sqlite(folder / "history.db"))
         try:
             await asyncio.to_thread(database._migrate, folder)
+            if url is None:
+                await asyncio.to_thread(database._open_connections)
         except BaseException:
             await database.close()
             raise
@@ -86,6 +88,12 @@ class Database:
                 f"Check {'that it runs, ' * self._is_remote}its free space and permissions, "
                 f"or {_ELSEWHERE[self._is_remote]}."
             ) from None
+
+    def _open_connections(self) -> None:
+        """Open one for each thread now, so that a process that later runs short of files can still save its runs."""
+        with ExitStack() as connections:
+            for _ in range(_READERS + 1):
+                connections.enter_context(self._engine.connect())
 
     def _migrate(self, folder: Path) -> None:
         def upgrade(connection: Connection) -> None:
