@@ -56,6 +56,7 @@ class Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # uvicorn waits for open requests, and those wait for their runs.
+        await self._lab.explorations.close()
         await self._lab.runs.close()
         await self._lab.console.shut_down()
         await super().shutdown(sockets)

@@ -3,7 +3,7 @@
 from mobiletester.cli.context import CommandContext, ExitCode
 from mobiletester.cli.remote import connect
 from mobiletester.cli.table import show_table
-from mobiletester.runs.device_request import CONSOLE, SESSION
+from mobiletester.runs.device_request import CONSOLE, EXPLORATION, SESSION
 from mobiletester.runs.execution import DeviceStatus
 
 
@@ -36,5 +36,5 @@ async def list_devices(context: CommandContext, server: str | None) -> ExitCode:
 def _state(device: DeviceStatus) -> str:
     if device.run_id is None:
         return device.state
-    holders = {CONSOLE: "held by the console", SESSION: "held by a session"}
+    holders = {CONSOLE: "held by the console", SESSION: "held by a session", EXPLORATION: "held by an exploration"}
     return holders.get(device.run_id, f"busy with run {device.run_id}")

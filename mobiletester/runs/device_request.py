@@ -12,6 +12,8 @@ CONSOLE = "console"
 """The holder of a device that the console has."""
 SESSION = "session"
 """The holder of a device that `lab.session` has."""
+EXPLORATION = "exploration"
+"""The holder of a device that an exploration walks on. The cases that it replays are ordinary runs."""
 
 _FIXES = {
     DeviceState.LOCKED: "Unlock it.",

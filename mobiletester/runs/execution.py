@@ -23,7 +23,7 @@ class DeviceStatus(Value):
     simulated: bool
     state: DeviceState
     run_id: str | None
-    """The run that has the device now, `console`, or `session` for a script's session."""
+    """The run that has the device now, `console`, `exploration`, or `session` for a script's session."""
     has_app: bool | None
     """Whether the requested app is installed. Null if no app was given, or if the driver cannot tell."""
 

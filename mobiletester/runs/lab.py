@@ -18,6 +18,7 @@ from mobiletester.runs.console.service import Console
 from mobiletester.runs.device_request import SESSION, DeviceRequest
 from mobiletester.runs.errors import OptionsError, StoreError
 from mobiletester.runs.execution import Execution
+from mobiletester.runs.explore.service import Explorations
 from mobiletester.runs.job import RunOptions
 from mobiletester.runs.local import LocalExecution
 from mobiletester.runs.pool import DevicePool
@@ -31,6 +32,7 @@ from mobiletester.runs.sources import device_sources
 from mobiletester.runs.store.cases import CaseStore
 from mobiletester.runs.store.conversation import ConversationStore
 from mobiletester.runs.store.database import Database
+from mobiletester.runs.store.explorations import ExplorationStore
 from mobiletester.runs.store.history import History
 from mobiletester.runs.store.runs import RunStore
 from mobiletester.runs.store.saved_settings import SettingsStore
@@ -55,6 +57,7 @@ class Lab:
     preferences: Preferences
     sessions: SessionFactory
     attachments: Attachments
+    explorations: Explorations
 
     @asynccontextmanager
     async def session(
@@ -139,6 +142,10 @@ async def open_lab(
         stack.push_async_callback(sessions.close)
         console = Console(sessions, publisher, settings.console.idle_timeout)
         stack.push_async_callback(console.shut_down)
+        explorations = Explorations(
+            settings, preferences, ExplorationStore(database), sessions, runs, owner, has_fleet=fleet is not None
+        )
+        stack.push_async_callback(explorations.close)
         history, attachments = History(database), Attachments(store, settings.recordings_dir)
         lab = Lab(
             settings,
@@ -153,6 +160,7 @@ async def open_lab(
             preferences,
             sessions,
             attachments,
+            explorations,
         )
         await _prune_and_recover(lab)
         stack.callback(asyncio.create_task(_prune_and_recover_periodically(lab)).cancel)
@@ -169,6 +177,8 @@ async def _prune_and_recover(lab: Lab) -> None:
     try:
         await lab.history.prune(lab.settings.runs.keep_days, lab.settings.runs.keep_runs)
         await lab.cases.prune()
+        await lab.explorations.prune()
         await lab.runs.recover()
+        await lab.explorations.recover()
     except StoreError as error:
         log.error("%s", error)

@@ -22,7 +22,7 @@ from mobiletester.agent import (
 from mobiletester.cases.fresh import FreshValues
 from mobiletester.cases.secrets import Secrets
 from mobiletester.runs.attempts import Attempts
-from mobiletester.runs.device_request import CONSOLE, SESSION, DeviceRequest
+from mobiletester.runs.device_request import CONSOLE, EXPLORATION, SESSION, DeviceRequest
 from mobiletester.runs.errors import NotFoundError
 from mobiletester.runs.event_log import RunEventLog
 from mobiletester.runs.events import Progress, RunEnded
@@ -73,7 +73,7 @@ class LocalExecution:
         pooled = await self._pool.find(device)
         if pooled is None:
             raise NotFoundError(f"There is no device {device}. GET /devices lists them.")
-        if pooled.holder in (None, CONSOLE, SESSION):
+        if pooled.holder in (None, CONSOLE, SESSION, EXPLORATION):
             return await self._masked_screenshot(pooled.worker)
         if pooled.holder not in self._latest_screenshots:
             raise NotFoundError(f"The run on {device} has taken no screenshot yet. Ask again in a moment.")

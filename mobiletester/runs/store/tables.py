@@ -101,3 +101,25 @@ conversations = Table(
     Column("id", Text, primary_key=True),
     Column("body", Text, nullable=False),
 )
+
+explorations = Table(
+    "explorations",
+    metadata,
+    Column("position", Integer, primary_key=True),
+    Column("id", Text, nullable=False, unique=True),
+    Column("owner", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("day", Date, nullable=False),
+    Column("package_name", Text, nullable=False),
+    Column("summary", Text, nullable=False),
+    Column("body", Text, nullable=False),
+)
+
+# A screen's picture, a written case or a recording.
+exploration_files = Table(
+    "exploration_files",
+    metadata,
+    Column("exploration_id", ForeignKey("explorations.id", ondelete="CASCADE"), primary_key=True),
+    Column("path", Text, primary_key=True),
+    Column("data", LargeBinary, nullable=False),
+)
