@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
 from mobiletester.agent.model import ModelClient
+from mobiletester.agent.questions import Asker
 from mobiletester.agent.recorder import StepRecorder
 from mobiletester.agent.session import AppSession
 from mobiletester.agent.variables import Variables
@@ -29,3 +30,5 @@ class StepContext:
     """Whether the step must remember the value that it names, with no input but scrolling."""
     is_condition: bool = False
     """Whether the step is the condition of an `if` or a `while`."""
+    ask: Asker | None = None
+    """Asks which element an ambiguous target means. Without it, such a step fails."""

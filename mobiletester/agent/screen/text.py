@@ -13,6 +13,7 @@ from mobiletester.agent.screen.numbers import DIGITS, find_numbers
 FROM_PIXELS = "read from pixels"
 """How evidence marks a text that is not from the tree."""
 
+_QUOTES = ('""', "“”", "``", "«»")
 _TYPOGRAPHY = str.maketrans("‘’‚“”„‐‑–—", "'''\"\"\"----", "\u00ad\ufe0f")
 # Scripts that put no space between words have no word boundaries.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
@@ -88,6 +89,12 @@ def title_of(screen: Screen) -> str:
 def quote(text: str, longest: int = 200) -> str:
     """Quote as JSON, so that the app's text cannot be mistaken for a line of a prompt or a message."""
     return json.dumps(text if len(text) <= longest else text[: longest - 1] + "…", ensure_ascii=False)
+
+
+def step_quote(text: str) -> str:
+    """Quote as a step does, which has no escapes: with the first kind of quotes that the text does not contain."""
+    quotes = next((pair for pair in _QUOTES if not set(pair) & set(text)), "「」")
+    return quotes[0] + text + quotes[1]
 
 
 def nearest(wanted: str, texts: Iterable[str]) -> str | None:
