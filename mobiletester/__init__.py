@@ -18,12 +18,15 @@ if TYPE_CHECKING:
     from mobiletester.client.blocking import BlockingClient
     from mobiletester.client.connect import open_client
     from mobiletester.client.each_device import on_each_device
+    from mobiletester.client.exploration_files import save_exploration
     from mobiletester.client.protocol import RunClient
     from mobiletester.client.reports import write_report
     from mobiletester.client.suite import SuiteRunner
     from mobiletester.reports.error import ErrorCode
+    from mobiletester.reports.exploration import Exploration, ExplorationStatus, ProblemKind
     from mobiletester.reports.run import Run, RunStatus, Suite
     from mobiletester.runs.errors import ConflictError, NoDeviceError
+    from mobiletester.runs.explore.request import ExploreRequest
     from mobiletester.runs.job import RunOptions
     from mobiletester.runs.lab import open_lab
     from mobiletester.runs.session import DeviceSession
@@ -35,7 +38,11 @@ __all__ = [
     "ConflictError",
     "DeviceSession",
     "ErrorCode",
+    "Exploration",
+    "ExplorationStatus",
+    "ExploreRequest",
     "NoDeviceError",
+    "ProblemKind",
     "Run",
     "RunClient",
     "RunOptions",
@@ -51,6 +58,7 @@ __all__ = [
     "read_accepted",
     "read_cases",
     "save_attachments",
+    "save_exploration",
     "write_report",
 ]
 
@@ -60,7 +68,11 @@ _MODULES = {
     "ConflictError": "runs.errors",
     "DeviceSession": "runs.session",
     "ErrorCode": "reports.error",
+    "Exploration": "reports.exploration",
+    "ExplorationStatus": "reports.exploration",
+    "ExploreRequest": "runs.explore.request",
     "NoDeviceError": "runs.errors",
+    "ProblemKind": "reports.exploration",
     "Run": "reports.run",
     "RunClient": "client.protocol",
     "RunOptions": "runs.job",
@@ -76,6 +88,7 @@ _MODULES = {
     "read_accepted": "client.accepted_findings",
     "read_cases": "cases.files",
     "save_attachments": "client.attachments",
+    "save_exploration": "client.exploration_files",
     "write_report": "client.reports",
 }
 

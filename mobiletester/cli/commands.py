@@ -178,6 +178,64 @@ def run(
 
 
 @app.command()
+def explore(
+    package: Annotated[str, Option(metavar="ID", help="The app's package or bundle id.")],
+    minutes: Annotated[float, Option(metavar="N", help="How long to walk. Replaying what it found comes after.")] = 5,
+    device: Annotated[str | None, Option(metavar="ID", help="The device on which it may tap things.")] = None,
+    any_device: Annotated[bool, Option("--any-device", help="Take any device that has the app.")] = False,
+    before: Annotated[Path | None, Option(metavar="FILE", help="A case to run first, such as signing in.")] = None,
+    avoid: Annotated[
+        list[str] | None, Option(metavar="LABEL", help="The label or id of a control never to touch. Repeat it.")
+    ] = None,
+    cases: Annotated[
+        list[Path] | None, Option(metavar="PATH", help="Your own cases, to see which screens they never reach.")
+    ] = None,
+    seed: Annotated[int | None, Option(metavar="N", help="Repeat the walk of an earlier exploration.")] = None,
+    max_actions: Annotated[int | None, Option(metavar="N", help="End the walk after this many actions.")] = None,
+    executor: Annotated[str | None, Option(metavar="ID", help="The model that names screens and fills fields.")] = None,
+    no_model: Annotated[bool, Option("--no-model", help="Ask no model, even if one has a key.")] = False,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", file_okay=False, help="Where the files go. exploration-ID unless set.")
+    ] = None,
+    json: Annotated[bool, Option("--json", help="Print the result as JSON, and all else to standard error.")] = False,
+    recordings: Annotated[
+        Path | None, Option(metavar="DIR", file_okay=False, help="The recordings of --before and --cases.")
+    ] = None,
+    server: ServerUrl = None,
+    config: Config = None,
+    data_dir: DataDir = None,
+    virtual: Virtual = False,
+) -> None:
+    """Walk an app, and write its map, its findings and a smoke suite.
+
+    It clears the app's data and taps whatever it finds. Exits 0 no finding, 1 findings, 2 bad input, 3 error,
+    130 interrupted.
+    """
+    from mobiletester.cli.context import run_command
+    from mobiletester.cli.explore import ExploreCommand
+
+    command = ExploreCommand(
+        package=package,
+        minutes=minutes,
+        device=device,
+        any_device=any_device,
+        before=before,
+        avoid=avoid or [],
+        cases=cases or [],
+        seed=seed,
+        max_actions=max_actions,
+        executor=executor,
+        no_model=no_model,
+        out=out,
+        as_json=json,
+        recordings=recordings,
+        server=server,
+        config=config,
+    )
+    raise Exit(run_command(command, config, data_dir, virtual, {"recordings": recordings}))
+
+
+@app.command()
 def history(
     days: Annotated[int, Option(metavar="N", min=1, max=3650, help="How far to look back.")] = 30,
     server: ServerUrl = None,

@@ -21,6 +21,7 @@ from mobiletester.cli.exit_code import ExitCode as ExitCode
 from mobiletester.reports.formats import ReportError
 from mobiletester.reports.text import printable
 from mobiletester.runs.errors import (
+    ConflictError,
     FleetError,
     NoDeviceError,
     NotFoundError,
@@ -102,6 +103,7 @@ def run_command(
     except (
         ServerError,
         NotFoundError,
+        ConflictError,
         QueueFullError,
         FleetError,
         DeviceError,

@@ -1,4 +1,4 @@
-"""`--server`."""
+"""`--server`, and the client that a command uses with or without it."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -9,6 +9,19 @@ from mobiletester.cli.context import CommandContext, UsageError
 from mobiletester.client.http import HttpRunClient, http_client
 from mobiletester.client.protocol import RunClient
 from mobiletester.runs.errors import OptionsError
+
+
+@asynccontextmanager
+async def open_run_client(context: CommandContext, url: str | None) -> AsyncIterator[RunClient]:
+    if url:
+        async with connect(context, url) as client:
+            yield client
+    else:
+        from mobiletester.client.local import LocalRunClient  # `devices` starts sooner without the store.
+        from mobiletester.runs.lab import open_lab
+
+        async with open_lab(context.settings, context.sources(), environ=context.environ) as lab:
+            yield LocalRunClient(lab, context.secrets)
 
 
 @asynccontextmanager

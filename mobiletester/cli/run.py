@@ -1,7 +1,6 @@
 """`mobiletester run`."""
 
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from mobiletester.cli.dry_run import show_plan
 from mobiletester.cli.evidence_flags import EvidenceFlags
 from mobiletester.cli.install import install_build
 from mobiletester.cli.progress import Progress
-from mobiletester.cli.remote import connect
+from mobiletester.cli.remote import open_run_client
 from mobiletester.cli.report_files import ReportFiles
 from mobiletester.cli.selection import Selection
 from mobiletester.cli.signals import stop_on_signals
@@ -27,7 +26,6 @@ from mobiletester.client.reports import render_report
 from mobiletester.client.suite import SuiteRunner
 from mobiletester.reports.run import RunStatus, Suite
 from mobiletester.runs.job import RunOptions, with_variables
-from mobiletester.runs.lab import open_lab
 from mobiletester.settings import explain
 
 _EXIT_CODES = {
@@ -67,7 +65,7 @@ class RunCommand:
         # After the cases are read, so that a JSON report in a folder of cases is not read as a case.
         self.reports.reserve()
         self.evidence.reserve()
-        async with self._client(context) as client:
+        async with open_run_client(context, self.server) as client:
             if self.selection.needs_history:
                 cases = await self.selection.failed_in_history(client, cases)
             if self.install and isinstance(client, LocalRunClient):
@@ -113,21 +111,12 @@ class RunCommand:
 
     async def _validate(self, context: CommandContext, cases: Sequence[Case], options: RunOptions) -> ExitCode:
         if self.selection.needs_history:
-            async with self._client(context) as client:
+            async with open_run_client(context, self.server) as client:
                 cases = await self.selection.failed_in_history(client, cases)
         if not show_plan(context, self.selection.repeated(cases), options, on_server=bool(self.server)):
             return ExitCode.BAD_INPUT
         self.reports.choose({})  # There is neither a result nor an error to report.
         return ExitCode.OK
-
-    @asynccontextmanager
-    async def _client(self, context: CommandContext) -> AsyncIterator[RunClient]:
-        if self.server:
-            async with connect(context, self.server) as client:
-                yield client
-        else:
-            async with open_lab(context.settings, context.sources(), environ=context.environ) as lab:
-                yield LocalRunClient(lab, context.secrets)
 
     async def _report(self, context: CommandContext, client: RunClient, runner: SuiteRunner) -> None:
         suite = runner.suite

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Sequence
 
 from mobiletester.cases.case import Case
 from mobiletester.cases.secrets import Secrets
+from mobiletester.client.explorations import ExplorationClient
 from mobiletester.reports.html import Pictures
 from mobiletester.reports.run import Run
 from mobiletester.runs.events import RunEvent
@@ -16,6 +17,10 @@ from mobiletester.runs.store.history import CaseHistory, RunFilter, RunPage
 class LocalRunClient:
     def __init__(self, lab: Lab, secrets: Secrets) -> None:
         self.lab, self.settings, self.secrets = lab, lab.settings, secrets
+
+    @property
+    def explorations(self) -> ExplorationClient:
+        return self.lab.explorations
 
     async def submit(self, case: Case, options: RunOptions | None = None) -> Run:
         return await self.lab.runs.submit(case, options)

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from mobiletester.cases.case import Case
 from mobiletester.cases.secrets import Secrets
+from mobiletester.client.explorations import ExplorationClient
 from mobiletester.reports.html import Pictures
 from mobiletester.reports.run import Run
 from mobiletester.runs.errors import NotFoundError
@@ -22,6 +23,11 @@ class RunClient(Protocol):
     """This process's settings. A server runs cases with its own."""
     secrets: Secrets
     """This process's secrets. A server runs cases with its own."""
+
+    @property
+    def explorations(self) -> ExplorationClient:
+        """Starts, follows and stops explorations."""
+        raise NotImplementedError(f"{type(self).__name__} cannot explore apps. Give it the property `explorations`.")
 
     async def submit(self, case: Case, options: RunOptions | None = None) -> Run:
         """Queues a run and returns at once. Raises `CaseError`, `OptionsError` or `QueueFullError`."""

@@ -239,10 +239,10 @@ def test_a_run_on_a_server_that_is_lost_is_an_error_in_the_reports(job):
     with ServerProcess(job) as server:
         kill_the_server = f"""
 from mobiletester.cli import progress
-from mobiletester.client import http
+from mobiletester.client import connection
 def show(self, run, event):
     if event.type == "step_started":
-        http._TIMEOUT = 0
+        connection.TIMEOUT = 0
         os.kill({server.process.pid}, signal.SIGKILL)
 progress.Progress.show = show
 """
