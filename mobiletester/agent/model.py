@@ -16,6 +16,8 @@ from mobiletester.agent.results import Exchange, Usage
 
 logger = logging.getLogger(__name__)
 
+REPLAY_ONLY = "Mode replay calls no model. Run the case in mode auto."
+
 Shape = TypeVar("Shape", bound=BaseModel)
 T = TypeVar("T")
 
@@ -38,7 +40,7 @@ class ModelClient:
     def unavailable(self) -> Exception | None:
         """The error to raise for a step that needs a model, or None if a model can be called."""
         if self.options.mode is Mode.REPLAY:
-            return SetupError("Mode replay calls no model. Run the case in mode auto.")
+            return SetupError(REPLAY_ONLY)
         problem = self.executor.unready()
         return MissingKeyError(problem) if problem else None
 

@@ -1,7 +1,7 @@
 """Renders the screen as text for a model: one line for each readable or actionable element, indented by nesting."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from devices import Element, Obstacle, Role, Screen
 from devices.outline import Item, outline
@@ -15,10 +15,16 @@ _LONGEST_NAME = 80
 _MAX_OPTIONS = 12
 
 
-def render_view(screen: Screen, *, limit: int | None = None, about: str = "") -> str:
-    """Render the screen. Over `limit` bytes, lines that share no word with `about` are dropped first, bottom up."""
-    numbers = {element.number: number for number, element in enumerate(numbered_elements(screen), start=1)}
-    lines = list(_lines(outline(screen).root.children, screen, numbers, ""))
+def render_view(
+    screen: Screen, *, limit: int | None = None, about: str = "", refs: Mapping[int, str] | None = None
+) -> str:
+    """Render the screen. Over `limit` bytes, lines that share no word with `about` are dropped first, bottom up.
+
+    `refs` name elements by their `number`, in place of the #numbers.
+    """
+    numbered = numbered_elements(screen) if refs is None else []
+    numbers = {element.number: number for number, element in enumerate(numbered, start=1)}
+    lines = list(_lines(outline(screen).root.children, screen, numbers, refs or {}, ""))
     if limit is not None:
         lines = _fit(lines, limit, about)
     if not screen.readable:
@@ -51,7 +57,9 @@ def _is_in_view(element: Element) -> bool:
     return element.obstacle in (None, Obstacle.KEYBOARD)
 
 
-def _lines(items: list[Item], screen: Screen, numbers: dict[int, int], indent: str) -> Iterator[str]:
+def _lines(
+    items: list[Item], screen: Screen, numbers: dict[int, int], refs: Mapping[int, str], indent: str
+) -> Iterator[str]:
     unseen = 0
     for item in items:
         if not any(each.element and _is_in_view(each.element) for each in item.walk()):
@@ -60,8 +68,9 @@ def _lines(items: list[Item], screen: Screen, numbers: dict[int, int], indent: s
         if unseen:
             yield f"{indent}({unseen} out of sight)"
         unseen = 0
-        yield indent + _describe(item, screen, numbers)
-        yield from _lines(item.children, screen, numbers, indent + " ")
+        ref = refs.get(item.element.number) if item.element else None
+        yield indent + (f"[{ref}] " if ref else "") + _describe(item, screen, numbers)
+        yield from _lines(item.children, screen, numbers, refs, indent + " ")
     if unseen:
         yield f"{indent}({unseen} out of sight)"
 
