@@ -109,6 +109,27 @@ export function useRun(id: string | undefined) {
   return run;
 }
 
+export function useExplorations(query: { limit: number; offset: number }) {
+  return useQuery({
+    queryKey: ["explorations", query],
+    queryFn: ({ signal }) => body(api.GET("/explorations", { params: { query }, signal })),
+    placeholderData: keepPreviousData,
+    refetchInterval: ({ state }) =>
+      state.data?.explorations.some(({ status }) => status === "running") ? FAST_POLL_MS : SLOW_POLL_MS,
+  });
+}
+
+/** An exploration, kept current until it ends. */
+export function useExploration(id: string) {
+  const queryKey = ["exploration", id];
+  const exploration = useQuery({
+    queryKey,
+    queryFn: () => body(api.GET("/explorations/{id}", { params: { path: { id } } })),
+  });
+  useChanges(exploration.data?.status === "running" ? `/explorations/${id}/events` : undefined, queryKey);
+  return exploration;
+}
+
 /** Whether a run's picture is the baseline at present. Accepting another run's picture ends that. */
 export function useIsBaseline(id: string, number: number | undefined) {
   const path = "/runs/{id}/attachments/{number}/accept";

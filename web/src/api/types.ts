@@ -22,6 +22,11 @@ export type AccessibilityFinding = Schemas["AccessibilityFinding"];
 export type Device = Schemas["DeviceStatus"];
 export type Configuration = Schemas["Configuration"];
 export type CaseFigures = Schemas["CaseFigures"];
+export type Exploration = Schemas["Exploration"];
+export type ExplorationFinding = Schemas["ExplorationFinding"];
+export type MapScreen = Schemas["MapScreen"];
+export type MapEdge = Schemas["MapEdge"];
+export type WrittenCase = Schemas["WrittenCase"];
 export type ReportFormat = NonNullable<NonNullable<operations["getRun"]["parameters"]["query"]>["format"]>;
 export type RunQuery = NonNullable<operations["listRuns"]["parameters"]["query"]>;
 export type SuiteQuery = NonNullable<operations["listSuites"]["parameters"]["query"]>;
@@ -33,6 +38,10 @@ export function isActive(run: { status: RunStatus } | undefined): boolean {
 
 export function heldByConsole(device: Device): boolean {
   return device.runId === "console";
+}
+
+export function heldByExploration(device: Device): boolean {
+  return device.runId === "exploration";
 }
 
 export function titleOf(testCase: { name?: string | null; goal: string }): string {

@@ -18,12 +18,14 @@ function Welcome() {
         Add the sample cases
       </Button>
       <Button onClick={() => go("/console")}>Write one in the console</Button>
+      <Button onClick={() => go("/explore", { new: 1 })}>Explore an app</Button>
     </>
   );
   return (
     <Empty icon={ListChecks} title="No cases yet" actions={actions}>
       A case is a goal and a few steps in plain language. The samples need no key and no phone: they run on the
-      simulated phones of <code>mobiletester serve --virtual</code>.
+      simulated phones of <code>mobiletester serve --virtual</code>. For your own app, an exploration can write the
+      first cases.
     </Empty>
   );
 }

@@ -1,6 +1,6 @@
 import { Square } from "lucide-react";
 import { useStopRun } from "../api/runs";
-import { type Device, heldByConsole, type RunSummary } from "../api/types";
+import { type Device, heldByConsole, heldByExploration, type RunSummary } from "../api/types";
 import { platformName } from "../lib/format";
 import { href } from "../lib/route";
 import { Button } from "../ui/Button";
@@ -26,6 +26,7 @@ export function DeviceCard({ device, run }: { device: Device; run: RunSummary | 
         </span>
         <div className="line holder">
           {inConsole && <a href={href("/console")}>Held by the console</a>}
+          {heldByExploration(device) && <a href={href("/explore")}>Held by an exploration</a>}
           {run && (
             <>
               <a className="clip" href={href(`/runs/${run.id}`)}>

@@ -33,6 +33,13 @@ export function setParams(changes: Params) {
   replace(path, { ...Object.fromEntries(params), ...changes });
 }
 
+/** Scrolls to a part of the page and gives it the focus. A link cannot, because the route is in the fragment. */
+export function goToSection(id: string) {
+  const section = document.getElementById(id);
+  section?.scrollIntoView();
+  section?.focus({ preventScroll: true });
+}
+
 export function useRoute() {
   const hash = useSyncExternalStore(subscribe, () => location.hash);
   return useMemo(() => split(hash), [hash]);

@@ -2,7 +2,7 @@ import { CircleMinus, Clock, FilePen, Play } from "lucide-react";
 import { useAction } from "../api/cache";
 import { useCases, useDevices, useSharedSteps } from "../api/queries";
 import { runAndOpen } from "../api/runs";
-import { type CaseRequest, heldByConsole, type Run, type SavedCase } from "../api/types";
+import { type CaseRequest, heldByConsole, heldByExploration, type Run, type SavedCase } from "../api/types";
 import { phoneInWords, toPhoneDraft } from "../cases/phone";
 import { SECTIONS } from "../cases/sections";
 import { sameJson } from "../lib/json";
@@ -56,11 +56,13 @@ export function SkippedCase({ run }: { run: Run }) {
 }
 
 export function WaitingForDevice({ run }: { run: Run }) {
-  const held = useDevices().data?.devices.find(heldByConsole);
+  const devices = useDevices().data?.devices ?? [];
+  const [held, explored] = [devices.find(heldByConsole), devices.find(heldByExploration)];
   return (
     <Card icon={Clock} tone="stopped" title={`Waiting for ${run.askedFor ?? "a device"}`}>
       {!run.askedFor && !run.suite && "A run outside a suite always gets the same platform, even if another is free. "}
       {held && <a href={href("/console")}>The console holds {held.id}.</a>}{" "}
+      {explored && <a href={href("/explore")}>An exploration holds {explored.id}.</a>}{" "}
       <a href={href("/devices")}>See the queue.</a>
     </Card>
   );

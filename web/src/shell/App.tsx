@@ -4,6 +4,8 @@ import { CasePage } from "../cases/CasePage";
 import { CasesPage } from "../cases/CasesPage";
 import { ConsolePage } from "../console/ConsolePage";
 import { DevicesPage } from "../devices/DevicesPage";
+import { ExplorationPage } from "../explore/ExplorationPage";
+import { ExplorePage } from "../explore/ExplorePage";
 import { HistoryPage } from "../history/HistoryPage";
 import { SuitePage } from "../history/SuitePage";
 import { useRoute } from "../lib/route";
@@ -25,6 +27,7 @@ function pageAt(section: string, id: string) {
   if (section === "runs" && id) return <RunPage id={id} />;
   if (section === "suites" && id) return <SuitePage id={id} />;
   if (section === "console") return <ConsolePage />;
+  if (section === "explore") return id ? <ExplorationPage id={id} /> : <ExplorePage />;
   if (section === "history") return <HistoryPage />;
   if (section === "devices") return <DevicesPage />;
   if (section === "settings") return <SettingsPage />;

@@ -25,7 +25,11 @@ function useTargets(search: string): Record<string, Target[]> {
   const found = useRuns({ search, limit: MAX_MATCHES });
   const runs = found.data?.runs ?? [];
   return {
-    Pages: [...PAGES, { name: "New case", path: "/cases/new", icon: Plus }]
+    Pages: [
+      ...PAGES,
+      { name: "New case", path: "/cases/new", icon: Plus },
+      { name: "New exploration", path: "/explore?new=1", icon: Plus },
+    ]
       .filter(({ name }) => mentions([name], search))
       .map(({ name, path, icon: Icon }) => ({ name, path, icon: <Icon /> })),
     Cases: cases

@@ -11,7 +11,7 @@ interface Props {
 }
 
 /** Renders commands as code. The server writes its messages for a terminal, with commands in backticks. */
-function withCode(child: ReactNode): ReactNode {
+export function withCode(child: ReactNode): ReactNode {
   if (typeof child !== "string") return child;
   const parts = child.split(/(`[^`]+`|(?<= )--[a-z-]+)/);
   // biome-ignore lint/suspicious/noArrayIndexKey: the parts of a sentence keep their order.

@@ -78,7 +78,7 @@ export function Select({
   );
 }
 
-export function SelectField({ label, hint, ...select }: Labelled & SelectProps) {
+export function SelectField({ label, hint, ...select }: Labelled & SelectProps & { required?: boolean }) {
   return (
     <Field label={label} hint={hint}>
       {(control) => <Select {...control} {...select} />}

@@ -7,13 +7,14 @@ import {
   CircleStop,
   CircleX,
   Clock,
+  Flag,
   LoaderCircle,
   type LucideIcon,
   TriangleAlert,
 } from "lucide-react";
-import type { RunStatus, Step } from "../api/types";
+import type { Exploration, RunStatus, Step } from "../api/types";
 
-export type Status = RunStatus | Step["status"];
+export type Status = RunStatus | Step["status"] | Exploration["status"];
 
 const ICON_AND_NAME: Record<Status, [LucideIcon, string]> = {
   pending: [Circle, "Pending"],
@@ -26,6 +27,7 @@ const ICON_AND_NAME: Record<Status, [LucideIcon, string]> = {
   not_met: [CircleDashed, "Condition not met"],
   ignored: [CircleSlash, "Ignored"],
   stopped: [CircleStop, "Stopped"],
+  finished: [Flag, "Finished"],
 };
 
 export function statusName(status: Status): string {

@@ -4,6 +4,7 @@ import type { AccessibilityFinding, Run } from "../../api/types";
 import { copy } from "../../lib/clipboard";
 import { count } from "../../lib/format";
 import { groupBy } from "../../lib/lists";
+import { goToSection } from "../../lib/route";
 import { Button } from "../../ui/Button";
 import { Card } from "../../ui/Card";
 import { attachmentPath } from "../../ui/Picture";
@@ -13,9 +14,7 @@ import { ScreenFindings } from "./ScreenFindings";
 const SECTION_ID = "accessibility";
 
 export function goToFindings() {
-  const section = document.getElementById(SECTION_ID);
-  section?.scrollIntoView();
-  section?.focus({ preventScroll: true });
+  goToSection(SECTION_ID);
 }
 
 /** Explains a run in which no step failed. */

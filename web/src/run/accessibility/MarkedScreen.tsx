@@ -4,7 +4,7 @@ import { Picture } from "../../ui/Picture";
 interface Props {
   path: string;
   alt: string;
-  findings: AccessibilityFinding[];
+  findings: Pick<AccessibilityFinding, "id" | "boxes">[];
   /** The id of the finding whose boxes stand out. */
   pointed?: string;
 }
