@@ -83,7 +83,11 @@ def known(server):
     shared = client.post("/shared-steps", json={"name": "start", "steps": ["Tap Login"]}).json()["id"]
     client.post("/cases", json=body({"use": "start"}))
     device = client.get("/devices").json()["devices"][0]["id"]
-    return {"cases": case, "suites": suite, "runs": run, "shared-steps": shared, "devices": device}
+    request = {"packageName": body()["packageName"], "device": device}
+    exploration = client.post("/explorations", json=request).json()["id"]
+    client.post(f"/explorations/{exploration}/stop")
+    ids = {"cases": case, "suites": suite, "runs": run, "shared-steps": shared, "devices": device}
+    return ids | {"explorations": exploration}
 
 
 @schema.parametrize()

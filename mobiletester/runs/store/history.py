@@ -21,6 +21,11 @@ _PRUNE_BATCH = 50
 _RECENT = 10
 # In JSON, the quotes of any text in the summary are escaped, so only the key itself matches.
 _QUARANTINED = runs.c.summary.contains('"quarantined":true')
+_EXPLORATION = "exploration"
+# Such a run may fail on purpose. A team may use the tag or the name too, so both must match.
+_BY_EXPLORATION = runs.c.tags.contains(tag_text(_EXPLORATION)) & func.coalesce(runs.c.suite, "").startswith(
+    f"{_EXPLORATION}-"
+)
 _Titled = list[tuple[str, RunStatus]]
 
 
@@ -145,12 +150,14 @@ class History:
     async def figures(self, wanted: RunFilter, days: int) -> CaseHistory:
         """Each case's figures over the last `days` days, in total and per day (UTC).
 
-        Stopped and skipped runs are left out.
+        Stopped and skipped runs are left out. So are those of explorations, unless their tag or a suite is wanted.
         """
         group = (runs.c.package_name, CASE_KEY.label("case_key"), runs.c.day)
         since = now().date() - timedelta(days)
         has_result = runs.c.status.not_in([RunStatus.STOPPED.value, RunStatus.SKIPPED.value])
         counted = (~UNFINISHED, has_result, runs.c.day > since, *_conditions(wanted))
+        if not wanted.suite and wanted.tag != _EXPLORATION:
+            counted = (*counted, ~_BY_EXPLORATION)
         query = (
             select(
                 *group,
