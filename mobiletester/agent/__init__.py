@@ -3,7 +3,7 @@
 from mobiletester.agent.agent import Agent
 from mobiletester.agent.backends.settings import Backends, CommandSettings, ServiceSettings
 from mobiletester.agent.backends.validation import require_backends
-from mobiletester.agent.errors import BackendError, SetupError, StepFailedError
+from mobiletester.agent.errors import BackendError, BadPlanError, SetupError, StepFailedError
 from mobiletester.agent.events import (
     AccessibilityFound,
     ActionDone,
@@ -18,13 +18,25 @@ from mobiletester.agent.events import (
     StepEnded,
     StepStarted,
 )
-from mobiletester.agent.interactive import InteractiveAgent, needs_model, redact_recorded, save_recording
+from mobiletester.agent.health import AppCondition
+from mobiletester.agent.interactive import InteractiveAgent
+from mobiletester.agent.open_case import CaseOutcome
 from mobiletester.agent.options import AgentOptions, AuditMode, Mode, VideoMode
 from mobiletester.agent.preview import Preview, preview_step, preview_with_model
+from mobiletester.agent.questions import Asker, Candidate, Question
 from mobiletester.agent.recording.files import Recordings, merge_recording, write_recording
+from mobiletester.agent.recording.kept import (
+    entries_of,
+    needs_model,
+    recording_file,
+    redact_recorded,
+    save_recording,
+    variables_in,
+)
 from mobiletester.agent.results import (
     Evidence,
     Exchange,
+    FailureKind,
     Finding,
     Handler,
     InterruptedStep,
@@ -48,14 +60,20 @@ __all__ = [
     "Agent",
     "AgentEvent",
     "AgentOptions",
+    "AppCondition",
+    "Asker",
     "AttachmentMade",
     "AuditMode",
     "BackendError",
     "Backends",
+    "BadPlanError",
+    "Candidate",
+    "CaseOutcome",
     "Chapter",
     "CommandSettings",
     "Evidence",
     "Exchange",
+    "FailureKind",
     "Finding",
     "Handler",
     "InteractiveAgent",
@@ -66,6 +84,7 @@ __all__ = [
     "Notice",
     "Preview",
     "Proof",
+    "Question",
     "Recordings",
     "RoundStarted",
     "ScreenshotTaken",
@@ -85,14 +104,17 @@ __all__ = [
     "as_check",
     "as_reading",
     "describe_undefined",
+    "entries_of",
     "merge_recording",
     "needs_model",
     "preview_step",
     "preview_with_model",
+    "recording_file",
     "redact_recorded",
     "redact_screen",
     "render_view",
     "require_backends",
     "save_recording",
+    "variables_in",
     "write_recording",
 ]

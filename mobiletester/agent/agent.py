@@ -16,13 +16,12 @@ from mobiletester.agent.recording.case_recording import CaseRecording
 from mobiletester.agent.recording.files import Recordings
 from mobiletester.agent.results import StepResult
 from mobiletester.agent.runner import StepRunner
-from mobiletester.agent.tree_runner import TreeRunner
+from mobiletester.agent.tree_runner import TreeRunner, without_secrets
 from mobiletester.agent.video import VideoObserver, require_encoder
 from mobiletester.cases.case import Case
 from mobiletester.cases.fresh import FreshValues
 from mobiletester.cases.secrets import Secrets
-from mobiletester.cases.steps import map_texts
-from mobiletester.cases.tree import Node, Section, build_tree, flatten
+from mobiletester.cases.tree import Node, flatten
 
 
 class Agent:
@@ -65,13 +64,8 @@ class Agent:
 
     async def run(self, case: Case) -> list[StepResult]:
         """Run the case. Every step emits `StepEnded`, however the run ends, and an error is raised only after that."""
-        roots = build_tree({each: map_texts(getattr(case, each), self._secrets.redact_exact) for each in Section})
+        case, roots = without_secrets(case, self._secrets)
         nodes = list(flatten(roots))
-        names = {"goal": case.goal, "name": case.name, "id": case.id}
-        case = case.model_copy(update={key: self._secrets.redact(text) for key, text in names.items() if text})
-        if case.example:
-            row = {name: self._secrets.redact_exact(value) for name, value in case.example.items()}
-            case = case.model_copy(update={"example": row})
         runner = self._new_runner(case.package_name, goal=case.goal, variables=case.variables)
         is_fresh = self._options.mode is Mode.MODEL
         recording = CaseRecording(self._recordings, case, self._platform, nodes, is_fresh=is_fresh)
@@ -79,7 +73,7 @@ class Agent:
         self._observe(runner, nodes)
         try:
             try:
-                await tree.run(partial(self._prepare, recording, runner, nodes))
+                await tree.run(partial(self._prepare, tree))
             except asyncio.CancelledError:
                 self._observers.on_interrupt()
                 await self._observers.finish(has_passed=False)
@@ -87,9 +81,9 @@ class Agent:
             except Exception as error:
                 if isinstance(error, DeviceTimeoutError):
                     self._observers.on_interrupt()
-                await self._end(recording, runner, has_passed=False, timeout=waits.CLOSE_AFTER_ERROR)
+                await self._end(tree, runner, has_passed=False, timeout=waits.CLOSE_AFTER_ERROR)
                 raise
-            await self._end(recording, runner, has_passed=tree.has_passed)
+            await self._end(tree, runner, has_passed=tree.has_passed)
         finally:
             self._observers.release()
             runner.release_pictures()
@@ -121,26 +115,13 @@ class Agent:
         self._listener(Notice(text=self._secrets.redact(f"{what} ({type(error).__name__}: {error}).")))
 
     async def _end(
-        self, recording: CaseRecording, runner: StepRunner, *, has_passed: bool, timeout: float | None = None
+        self, tree: TreeRunner, runner: StepRunner, *, has_passed: bool, timeout: float | None = None
     ) -> None:
         await self._observers.finish(has_passed=has_passed)
         await runner.close(timeout)
-        await self._save(recording, runner, has_passed=has_passed)
+        await tree.save_recording(has_passed=has_passed)
 
-    async def _prepare(self, recording: CaseRecording, runner: StepRunner, nodes: list[Node]) -> None:
+    async def _prepare(self, tree: TreeRunner) -> None:
         if self._options.video is not VideoMode.OFF:
             await require_encoder()
-        if self._recordings:
-            for notice in await asyncio.to_thread(recording.load):
-                self._listener(Notice(text=self._secrets.redact(notice)))
-            runner.use_recording({node.number: step for node in nodes if (step := recording.find(node.number))})
-
-    async def _save(self, recording: CaseRecording, runner: StepRunner, *, has_passed: bool) -> None:
-        if not self._recordings:
-            return
-        for number, parts in runner.parser.parsed.items():
-            recording.add_parse(number, parts)
-        try:
-            await asyncio.to_thread(recording.save, has_passed=has_passed)
-        except OSError as error:
-            self._listener(Notice(text=f"The recording could not be saved, so the next run starts afresh: {error}"))
+        await tree.load_recording()

@@ -1,7 +1,7 @@
 """Detects whether an input had an effect: from the tree, or from screenshots when the tree does not change."""
 
 import asyncio
-from collections.abc import AsyncIterator, Hashable
+from collections.abc import AsyncIterator, Hashable, Sequence
 from contextlib import asynccontextmanager
 
 from PIL import Image, ImageChops
@@ -15,10 +15,11 @@ from mobiletester.agent.session import AppSession
 _LONGEST_SIDE = 600
 _NOISE = 24  # of 255, which JPEG stays below
 _CURSOR = 150  # pixels, at `_LONGEST_SIDE`
+_OUTLINE = 12  # pixels, at `_LONGEST_SIDE`: how far around a field its focus may be drawn
 _STATUS_BAR = 0.06  # of the screen's height. Its clock and icons change by themselves.
 
 
-async def screenshot_of(session: AppSession, area: Bounds) -> Image.Image | None:
+async def screenshot_of(session: AppSession, area: Bounds, ignored: Sequence[Bounds] = ()) -> Image.Image | None:
     """A screenshot of the area, or None if there is none. It is only compared, and never leaves the agent."""
     screen = session.screen.bounds
     try:
@@ -34,7 +35,12 @@ async def screenshot_of(session: AppSession, area: Bounds) -> Image.Image | None
         return None
     left, top, right, bottom = (round(side * scale) for side in area)
     part = image.crop((left, top, right, bottom))
-    return part if any(part.convert("L").histogram()[_NOISE:]) else None
+    if not any(part.convert("L").histogram()[_NOISE:]):
+        return None
+    for box in ignored:
+        x0, y0, x1, y1 = (round(side * scale) for side in box)
+        part.paste(0, (x0 - left - _OUTLINE, y0 - top - _OUTLINE, x1 - left + _OUTLINE, y1 - top + _OUTLINE))
+    return part
 
 
 def differ(one: Image.Image | None, other: Image.Image | None) -> bool:
@@ -55,7 +61,7 @@ async def expecting_effect(
 
     With `trust_unseen`, the input passes when no screenshot is available, as on a secure screen.
     """
-    picture, before = await _stable_screenshot(session, area), _state(session.screen)
+    picture, before = await stable_screenshot(session, area), _state(session.screen)
     yield
     differs_since = None
     while _state(await session.settled()) == before:
@@ -70,11 +76,11 @@ async def expecting_effect(
         await session.look(slowly=True)
 
 
-async def _stable_screenshot(session: AppSession, area: Bounds) -> Image.Image | None:
+async def stable_screenshot(session: AppSession, area: Bounds, ignored: Sequence[Bounds] = ()) -> Image.Image | None:
     """Wait for a stable screenshot, so that a fade-in is not taken for the input's effect. None if it never settles."""
     began = waits.now()
     earlier: list[tuple[float, Image.Image]] = []
-    while (picture := await screenshot_of(session, area)) is not None:
+    while (picture := await screenshot_of(session, area, ignored)) is not None:
         now = waits.now()
         # A blinking cursor returns to an earlier state. So does an animation in a loop, but that changes more.
         for at, other in reversed(earlier):

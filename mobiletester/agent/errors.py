@@ -37,6 +37,10 @@ class InvalidAnswerError(Exception):
     """A model's answer cannot be used as it is. The message goes back to the model, once."""
 
 
+class BadPlanError(ValueError):
+    """The action or the assertions that a session's caller gave are malformed."""
+
+
 class SetupError(Exception):
     """The run was asked for something that its settings cannot give."""
 

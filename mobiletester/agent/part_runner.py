@@ -8,6 +8,7 @@ from typing import TypeVar
 from devices import Role, Screen
 from mobiletester.agent import waits
 from mobiletester.agent.actions import AnyAction
+from mobiletester.agent.actions.expected_effect import perform_with_effect
 from mobiletester.agent.actions.scroll import ScrollOrSwipe, ScrollTo
 from mobiletester.agent.actions.text import Remember
 from mobiletester.agent.actions.touch import Tap, TapPoint
@@ -42,7 +43,15 @@ _RECORD_ANEW = "If the app is right, record anew: run the case in mode model, or
 
 
 class PartRunner:
-    def __init__(self, context: StepContext, part: Part, recorded: Plan | None, upcoming: Sequence[Part] = ()) -> None:
+    def __init__(
+        self,
+        context: StepContext,
+        part: Part,
+        recorded: Plan | None,
+        upcoming: Sequence[Part] = (),
+        given: Planner | None = None,
+    ) -> None:
+        """A `given` planner is the only one."""
         self._context, self._part, self._upcoming = context, part, upcoming
         recalled = context.variables.recall_steps(part.steps, part.text, recorded.model_dump_json() if recorded else "")
         replay = RecordedPlanner(recorded, context.variables) if recorded else None
@@ -53,7 +62,8 @@ class PartRunner:
         self._done: list[AnyAction] = []
         self._model = ModelPlanner(context, part, poller, self._done, self._recorded)
         literal = None if is_fresh and not is_literal else LiteralPlanner(context, part)
-        self._planners: list[Planner] = [each for each in (self._replay, literal, self._model) if each]
+        usual: list[Planner] = [each for each in (self._replay, literal, self._model) if each]
+        self._planners = [given] if given else usual
         self._verifier = Verifier(context, part, poller, self._model)
         self._parameterizer = Parameterizer(context.variables, part, recalled)
         self._screens: list[Screen] = []
@@ -151,7 +161,7 @@ class PartRunner:
                         f"the recording no longer fits: {error}. Mode auto would look for it anew"
                     ) from None
                 lost = error
-        raise AssertionError("A model always plans")
+        raise lost or AssertionError("The last planner always plans")
 
     def _require_model(self, lost: NotFoundError | None) -> None:
         context = self._context
@@ -191,7 +201,8 @@ class PartRunner:
                 await session.look()
                 continue
             count, self._model.unreached = len(self._done), why
-            if self._actor is not self._replay and isinstance(self._done[-1], SetValue):
+            may_ask = self._actor is not self._replay and self._model in self._planners
+            if may_ask and isinstance(self._done[-1], SetValue):
                 context.model.require(context.log, why)
                 await self._act(self._model)
             if len(self._done) == count:
@@ -260,7 +271,10 @@ class PartRunner:
             await action.await_screen(context)
             screen = await session.settled()
             with suppress(*[NoEffectError] * self._part.no_effect):
-                action = await action.perform(context, self._part)
+                if self._part.needs_effect and not action.only_if:
+                    action = await perform_with_effect(action, context, self._part)
+                else:
+                    action = await action.perform(context, self._part)
             context.log.add_action(context.log.secrets.redact(str(action)))
             self._screens.append(screen)
             if is_new and self._part.kind is Kind.GOAL and not action.only_if:
@@ -299,7 +313,8 @@ class PartRunner:
 
     def _to_record(self, plan: Plan) -> Plan:
         plan = plan.model_copy(update={"actions": tuple(self._done)})
-        by_place = any(isinstance(each, TapPoint) or any(one.spot for one in each.locators) for each in self._done)
+        by_place = any(one.spot for each in self._done for one in each.locators)
+        by_place |= self._actor is self._model and any(isinstance(each, TapPoint) for each in self._done)
         if plan.afresh or self._varies or (by_place and self._actor is not self._replay):
             return Plan(afresh=True)
         if self._recorded and (plan.actions, plan.expect) == (self._recorded.actions, self._recorded.expect):

@@ -21,6 +21,14 @@ class StepStatus(StrEnum):
     """It failed inside `optional`, and the case went on."""
 
 
+class FailureKind(StrEnum):
+    CRASH = "crash"
+    """The app crashed, quit, stopped responding or shows an error screen."""
+    NO_EFFECT = "no_effect"
+    """An input that had to change something did not."""
+    OTHER = "other"
+
+
 class Proof(StrEnum):
     """What a passed check is based on, strongest first."""
 
@@ -99,6 +107,8 @@ class StepResult(Value):
     text: str
     status: StepStatus = StepStatus.PENDING
     reason: str = ""
+    failure: FailureKind | None = None
+    """Set for a step on the phone that failed."""
     handled_by: Handler | None = None
     proof: Proof | None = None
     trust: Trust | None = None

@@ -1,10 +1,12 @@
 """Runs steps on one app on one device, one at a time. Cases and interactive sessions both use it."""
 
 import asyncio
+import copy
 from collections import deque
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import Self
 
 from devices import DeviceError, SupportsClearData, SupportsLog, offered, require
 from devices.worker import DeviceWorker
@@ -12,15 +14,16 @@ from executors import Executor
 from mobiletester.agent import waits
 from mobiletester.agent.conditions import apply_conditions
 from mobiletester.agent.context import Approver, StepContext
-from mobiletester.agent.errors import StepFailedError
+from mobiletester.agent.errors import CrashError, NoEffectError, StepFailedError
 from mobiletester.agent.events import Listener, Notice, StepEnded, StepStarted
 from mobiletester.agent.model import ModelClient
 from mobiletester.agent.options import AgentOptions, Mode
 from mobiletester.agent.part_runner import PartRunner
 from mobiletester.agent.planning.parser import StepParser
+from mobiletester.agent.planning.planner import Planner
 from mobiletester.agent.recorder import StepRecorder
 from mobiletester.agent.recording.format import Recorded, RecordedPart, RecordedStep
-from mobiletester.agent.results import InterruptedStep, StepResult, StepStatus
+from mobiletester.agent.results import FailureKind, InterruptedStep, StepResult, StepStatus
 from mobiletester.agent.screenshots import ScreenshotCache
 from mobiletester.agent.session import AppSession
 from mobiletester.agent.steps.literal import has_always_literal_part
@@ -72,6 +75,15 @@ class StepRunner:
         self._listener = listener
         self._earlier: deque[str] = deque(maxlen=_EARLIER_STEPS)
 
+    def for_case(self, goal: str, listener: Listener) -> Self:
+        """A runner on the same app and with the same variables, for steps that are numbered anew."""
+        other = copy.copy(self)
+        other.model, other.parser = ModelClient(self.model.executor, self.model.options), StepParser()
+        other.passed, other._recorded, other._earlier = {}, {}, deque(maxlen=_EARLIER_STEPS)
+        other._goal, other._listener = goal, listener
+        self.variables.allow_secrets_of(goal)
+        return other
+
     def use_recording(self, recorded: Recorded) -> None:
         """Use these recordings for their steps, in place of any earlier ones."""
         if self.model.options.mode is not Mode.MODEL:
@@ -97,12 +109,27 @@ class StepRunner:
         known = list(map(self.parser.known_parts, (ahead or ())[:1] if following is None else following))
         next_parts = [part for each in known for part in each]
         self.session.is_timed = ahead is None or any(map(_may_be_timed, (parts, *known)))
+        return await self._run_each(context, parts, recorded, next_parts)
+
+    async def run_given(self, context: StepContext, given: Sequence[tuple[Part, Planner | None]]) -> list[RecordedPart]:
+        """Carry out parts that need no parse. One that has a planner gets no other, and no recording."""
+        self.session.is_timed = True
+        return await self._run_each(context, [part for part, _ in given], None, (), [planner for _, planner in given])
+
+    async def _run_each(
+        self,
+        context: StepContext,
+        parts: Sequence[Part],
+        recorded: RecordedStep | None,
+        next_parts: Sequence[Part],
+        planners: Sequence[Planner | None] = (),
+    ) -> list[RecordedPart]:
         done, is_met = [], False
         for position, part in enumerate(parts):
-            plan = recorded.parts[position].plan if recorded else None
+            plan, given = recorded.parts[position].plan if recorded else None, planners[position] if planners else None
             if not part.acts:
                 self.variables.require_filled(part.text)
-            runner = PartRunner(context, part, plan, [*parts[position + 1 :], *next_parts])
+            runner = PartRunner(context, part, plan, [*parts[position + 1 :], *next_parts], given)
             if why := self._why_left_out(part, is_met):
                 context.log.summary.append(f"left out {part.text.strip()!r}, as {why}")
                 is_met &= part.kind is not Kind.CONDITION
@@ -145,7 +172,10 @@ class StepRunner:
         except Exception as error:
             self.end(log, log.result(StepStatus.ERROR, f"{type(error).__name__}: {error}"))
             raise
-        return self.end(log, log.result(StepStatus.FAILED, str(failure)) if failure else log.result(StepStatus.PASSED))
+        if not failure:
+            return self.end(log, log.result(StepStatus.PASSED))
+        result = log.result(StepStatus.FAILED, str(failure))
+        return self.end(log, result.model_copy(update={"failure": kind_of(failure)}))
 
     def begin(self, context: StepContext) -> None:
         step = context.log.step
@@ -240,6 +270,12 @@ class StepRunner:
         self.variables.save_step_values(log.step.own_number or log.step.number, self.session.screen, log.checked_text)
         self._listener(StepEnded(result=result))
         return result
+
+
+def kind_of(failure: StepFailedError) -> FailureKind:
+    if isinstance(failure, CrashError):
+        return FailureKind.CRASH
+    return FailureKind.NO_EFFECT if isinstance(failure, NoEffectError) else FailureKind.OTHER
 
 
 def _as_one_check(step: Step, parts: Sequence[Part]) -> Part:

@@ -1,7 +1,6 @@
 """The app on one device: reads settled, redacted screens, sends inputs, and checks the app's health."""
 
 import asyncio
-import re
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Hashable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
@@ -34,6 +33,7 @@ from devices import (
 from devices.worker import DeviceWorker
 from mobiletester.agent import waits
 from mobiletester.agent.errors import CrashError, NoEffectError, StepFailedError
+from mobiletester.agent.health import AppCondition
 from mobiletester.agent.observer import RunObserver
 from mobiletester.agent.pixels.elements import tree_of
 from mobiletester.agent.pixels.reader import PixelReader
@@ -308,7 +308,7 @@ class AppSession:
 
     async def launch(self) -> None:
         self.screen = Screen.blank()  # The previous screen does not belong to this launch.
-        self.was_ended, self.second_app = False, None
+        self.was_ended, self.second_app, self.crash_log = False, None, ""
         self.pixels.stop()
         await self.send(self.device.launch, self.app)
         deadline = waits.now() + waits.LAUNCH
@@ -401,18 +401,20 @@ class AppSession:
             await self.assert_alive()
 
     async def assert_alive(self) -> AppState:
-        health = await self._health()
-        if health.state is AppState.IN_BACKGROUND:
+        condition = await self.condition()
+        if condition.state is AppState.IN_BACKGROUND:
             await self.require_unlocked()
+        if condition.has_failed:
+            self.crash_log = condition.log
+            raise CrashError(str(condition))
+        return condition.state
+
+    async def condition(self) -> AppCondition:
+        """The app's health now, with the error screen of the latest read."""
+        health = await self._health()
         if health.state in (AppState.IN_FRONT, AppState.IN_BACKGROUND):
-            if self.screen.script_error:
-                raise CrashError(f"the app shows a React Native error screen: {self.screen.script_error[:300]}")
-            return health.state
-        self.crash_log = self._secrets.redact(health.log)
-        cause = re.search(r"[\w.$]*(?:Exception|Error)\b.*|[Ff]atal signal.*", self.crash_log)
-        verb = {AppState.CRASHED: "crashed", AppState.NOT_RESPONDING: "is not responding (ANR)"}
-        what = verb.get(health.state, "crashed or quit: it is no longer running")
-        raise CrashError(f"the app {what}" + (f": {cause[0][:200]}" if cause else ""))
+            return AppCondition(health.state, self.screen.script_error)
+        return AppCondition(health.state, log=self._secrets.redact(health.log))
 
     @asynccontextmanager
     async def watched(self, until: float = 0.0) -> AsyncIterator[None]:

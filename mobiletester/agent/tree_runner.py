@@ -14,13 +14,14 @@ from mobiletester.agent.backends.command import perform_command
 from mobiletester.agent.backends.settings import Backends
 from mobiletester.agent.context import StepContext
 from mobiletester.agent.errors import CrashError, FatalStepError, SetupError, StepFailedError
-from mobiletester.agent.events import Listener, RoundStarted, StepEnded, StepStarted
+from mobiletester.agent.events import Listener, Notice, RoundStarted, StepEnded, StepStarted
 from mobiletester.agent.recording.case_recording import CaseRecording
-from mobiletester.agent.results import StepResult, StepStatus
-from mobiletester.agent.runner import ConditionStep, StepRunner
+from mobiletester.agent.results import FailureKind, StepResult, StepStatus
+from mobiletester.agent.runner import ConditionStep, StepRunner, kind_of
 from mobiletester.agent.steps.step import Step, read_step
 from mobiletester.agent.variables import require_values
 from mobiletester.cases.case import Case
+from mobiletester.cases.secrets import Secrets
 from mobiletester.cases.steps import (
     Call,
     IfBlock,
@@ -30,8 +31,9 @@ from mobiletester.cases.steps import (
     RunCommand,
     UseShared,
     WhileBlock,
+    map_texts,
 )
-from mobiletester.cases.tree import Node, Section, StepKind, flatten
+from mobiletester.cases.tree import Node, Section, StepKind, build_tree, flatten
 
 _STOPPED = "the run was stopped"
 
@@ -59,6 +61,7 @@ class _Outcome:
     failed_step: int | None = None
     is_fatal: bool = False
     reason: str = ""
+    failure: FailureKind | None = None
 
     def __add__(self, later: "_Outcome") -> "_Outcome":
         return _Outcome(
@@ -103,19 +106,48 @@ class TreeRunner:
         self._phone_steps = [self._steps[node.number] for node in flatten(roots) if _uses_phone(node)]
         self._has_begun = self._is_open = self._has_crashed = self._must_relaunch = self._is_unresponsive = False
         self._may_crash_late = False
+        self._has_failed = True
         self._broken_step = 0
         self._teardown_limit: asyncio.Timeout | None = None
 
     @property
     def has_passed(self) -> bool:
+        return len(self.results) == len(self._steps) and self.steps_have_passed
+
+    @property
+    def steps_have_passed(self) -> bool:
+        """Whether every row that has ended allows a pass, and a step has passed."""
         ended = (StepStatus.PASSED, StepStatus.NOT_MET, StepStatus.IGNORED)
-        is_whole = len(self.results) == len(self._steps) and all(each.status in ended for each in self.results.values())
-        return is_whole and any(
-            self.results[n.number].status is StepStatus.PASSED for n in self._sections[Section.STEPS]
-        )
+        steps = [self.results.get(node.number) for node in self._sections[Section.STEPS]]
+        is_sound = all(each.status in ended for each in self.results.values())
+        return is_sound and any(each and each.status is StepStatus.PASSED for each in steps)
+
+    async def load_recording(self) -> None:
+        for notice in await asyncio.to_thread(self._recording.load) if self._recording.is_stored else ():
+            self._listener(Notice(text=self._runner.variables.secrets.redact(notice)))
+        self._runner.use_recording({number: step for number in self._steps if (step := self._recording.find(number))})
+
+    async def save_recording(self, *, has_passed: bool) -> None:
+        if not self._recording.is_stored:
+            return
+        for number, parts in self._runner.parser.parsed.items():
+            self._recording.add_parse(number, parts)
+        try:
+            await asyncio.to_thread(self._recording.save, has_passed=has_passed)
+        except OSError as error:
+            self._listener(Notice(text=f"The recording could not be saved, so the next run starts afresh: {error}"))
 
     async def run(self, prepare: Callable[[], Awaitable[None]]) -> None:
         """`prepare` is awaited before the first step."""
+        try:
+            await self.run_steps(prepare)
+        except (Exception, asyncio.CancelledError):
+            await self.tear_down()
+            raise
+        await self.tear_down()
+
+    async def run_steps(self, prepare: Callable[[], Awaitable[None]]) -> None:
+        """Run the setup and the steps. However they end, `tear_down` must follow."""
         setup, steps = self._sections[Section.SETUP], self._sections[Section.STEPS]
         try:
             await prepare()
@@ -129,15 +161,18 @@ class TreeRunner:
             self._leave_out([*setup, *steps], StepStatus.SKIPPED, why)
             if not self._has_begun:
                 self._leave_out(self._sections[Section.TEARDOWN], StepStatus.SKIPPED, why)
-            await self._finish_teardown(has_failed=True)
             raise
-        await self._finish_teardown(has_failed=bool(outcome.failed_step))
+        self._has_failed = bool(outcome.failed_step)
 
-    async def _finish_teardown(self, *, has_failed: bool) -> None:
-        """Run the teardown in a task of its own, so that a stop takes effect only when it has ended."""
+    async def tear_down(self, *, has_crashed: bool = False) -> None:
+        """Run the teardown in a task of its own, so that a stop takes effect only when it has ended.
+
+        `has_crashed` is for a crash since the steps ended.
+        """
+        self._has_crashed |= has_crashed
         if not (self._sections[Section.TEARDOWN] and self._has_begun):
             return
-        task, stop = asyncio.create_task(self._teardown(has_failed)), None
+        task, stop = asyncio.create_task(self._teardown(self._has_failed)), None
         while not task.done():
             try:
                 await asyncio.wait([task])
@@ -235,7 +270,8 @@ class TreeRunner:
             self._end(node, context, context.log.result(StepStatus.ERROR, reason))
             raise
         self._leave_out(node.children, _unreached(outcome, scope), f"step {node.number} failed")
-        self._end(node, context, context.log.result(outcome.status(scope), outcome.reason))
+        result = context.log.result(outcome.status(scope), outcome.reason)
+        self._end(node, context, result.model_copy(update={"failure": outcome.failure}) if outcome.failure else result)
         return outcome
 
     async def _work(self, node: Node, context: StepContext, scope: _Scope) -> _Outcome:
@@ -369,7 +405,9 @@ class TreeRunner:
         if isinstance(failure, CrashError):
             self._has_crashed, self._may_crash_late = True, False
         is_fatal = isinstance(failure, FatalStepError)
-        return _Outcome(failed_step=context.log.step.number, is_fatal=is_fatal, reason=str(failure))
+        return _Outcome(
+            failed_step=context.log.step.number, is_fatal=is_fatal, reason=str(failure), failure=kind_of(failure)
+        )
 
     async def _open(self, context: StepContext) -> None:
         """Launch the app for the first step that needs it, so that the calls before that step can prepare for it."""
@@ -436,6 +474,17 @@ class TreeRunner:
     def _emit(self, result: StepResult) -> None:
         self.results[result.number] = result
         self._listener(StepEnded(result=result))
+
+
+def without_secrets(case: Case, secrets: Secrets) -> tuple[Case, tuple[Node, ...]]:
+    """The case with placeholders in what names its recording, and its tree with placeholders in its steps."""
+    roots = build_tree({each: map_texts(getattr(case, each), secrets.redact_exact) for each in Section})
+    names = {"goal": case.goal, "name": case.name, "id": case.id}
+    case = case.model_copy(update={key: secrets.redact(text) for key, text in names.items() if text})
+    if case.example:
+        row = {name: secrets.redact_exact(value) for name, value in case.example.items()}
+        case = case.model_copy(update={"example": row})
+    return case, roots
 
 
 def _step_of(node: Node) -> Step:

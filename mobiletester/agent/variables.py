@@ -55,6 +55,17 @@ class Variables:
         """Set a variable, as a case does. Its value may name secrets and fresh values."""
         self._set(name, self.secrets.redact_exact(PLACEHOLDER.sub(self._fresh_value, value)))
 
+    def renew(self, fresh: FreshValues) -> None:
+        """Make other fake values from now on. A variable keeps its value until it is defined again."""
+        self._fresh = fresh
+        self._values = {name: value for name, value in self._values.items() if not self._is_fresh(name)}
+
+    def from_screen(self, text: str) -> str:
+        """The app's text as a step writes it: with a placeholder for each value that differs from run to run."""
+        text = PLACEHOLDER.sub(lambda m: m[0] if m["name"] in self.secrets else m[0].replace("${", "\\${"), text)
+        text = _MISSPELT.sub(lambda match: f"\\{match[0]}", text)
+        return self.symbolic(text, "", [*self.remembered, *self._kept])
+
     def keep(self, name: str, value: JsonValue) -> None:
         """Set a variable to a value from a service or a command. A placeholder in it stays text."""
         text = PLACEHOLDER.sub(lambda match: match[0].replace("${", "\\${"), as_text(value))

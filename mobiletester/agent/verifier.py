@@ -153,7 +153,7 @@ class Verifier:
 
     def _is_approved(self, check: PlannedCheck, evaluation: Evaluation) -> bool:
         if check.opinion:
-            return check.opinion.digest == evaluation.observation.digest()
+            return check.opinion.digest in (None, evaluation.observation.digest())
         return check.plan.proof is not Proof.JUDGED and self._digest(check.plan, evaluation) in check.plan.approved
 
     def _approving(self, plan: Plan, evaluation: Evaluation) -> Plan:

@@ -1,10 +1,8 @@
 """An app that is open on a leased device, and is driven one step at a time."""
 
-import asyncio
-from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
-from contextlib import AsyncExitStack, contextmanager
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass, replace
 
 from devices import DeviceError, DeviceInfo, DeviceState, Screen
 from devices.worker import DeviceWorker
@@ -12,7 +10,13 @@ from executors import Executor
 from mobiletester.agent import (
     AgentEvent,
     AgentOptions,
+    AppCondition,
+    Asker,
+    Backends,
+    BadPlanError,
+    CaseOutcome,
     Listener,
+    Recordings,
     Script,
     ScriptedAgent,
     StepEnded,
@@ -21,22 +25,36 @@ from mobiletester.agent import (
     as_check,
     as_reading,
     render_view,
+    require_backends,
 )
-from mobiletester.cases.case import CaseError, parse_case, parse_variables
-from mobiletester.runs.errors import ConflictError, OptionsError
+from mobiletester.cases.case import Case, CaseError, parse_case, parse_variables
+from mobiletester.cases.secrets import names_in_case
+from mobiletester.runs.case_export import ExportedCase, PassedStep
+from mobiletester.runs.errors import OptionsError
+from mobiletester.runs.matrix import expand_runs
+from mobiletester.runs.session_calls import SessionCalls
 from mobiletester.runs.session_case import (
     KEYSTROKES,
     CaseDraft,
     CaseWriter,
     Entry,
-    PassedStep,
+    LateCrash,
+    Launch,
     RecordedCase,
     StrayInput,
 )
 from mobiletester.runs.session_passwords import Passwords
-from mobiletester.runs.session_redaction import redact_error, redact_result
+from mobiletester.runs.session_redaction import redact_result
 
-T = TypeVar("T")
+
+@dataclass(frozen=True, slots=True)
+class CaseSettings:
+    """What a session needs to run a case as the run queue would."""
+
+    recordings: Recordings
+    backends: Backends
+    with_variables: Callable[[Case], Case]
+    """Adds the variables of the session's options."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +79,7 @@ class DeviceSession:
         model: Callable[[], tuple[Executor, AgentOptions]],
         passwords: Passwords,
         writer: CaseWriter,
+        cases: CaseSettings,
         listener: Listener | None = None,
     ) -> None:
         """`model` is called before each step, and returns the executor and options to use."""
@@ -73,12 +92,14 @@ class DeviceSession:
             worker, *model(), script, secrets=self._secrets, listener=self._on_event, on_password=on_password
         )
         self._variables = dict(script.case.variables)
-        self._phone = script.case.phone
-        self._history: list[StepResult | StrayInput] = []
-        self._as_written: dict[int, str] = {}
-        self._calls: set[asyncio.Future[Any]] = set()
+        self._phone, self._cases = script.case.phone, cases
+        self._results: list[StepResult] = []
+        self._history: list[StepResult | Entry] = []
+        """What happened since the start that a saved case has: a reset, a case, or else the session's opening."""
+        self._before: Case | None = None
+        self._calls = SessionCalls(self.device.id, self._secrets)
         self._cleanup = AsyncExitStack()
-        self._was_reset = self._is_busy = self._is_closed = False
+        self._was_reset = False
 
     @property
     def device(self) -> DeviceInfo:
@@ -87,7 +108,7 @@ class DeviceSession:
     @property
     def steps(self) -> tuple[StepResult, ...]:
         """Every step that has ended, in order, also those that raised an error or were interrupted."""
-        return tuple(redact_result(each, self._secrets) for each in self._history if isinstance(each, StepResult))
+        return tuple(redact_result(each, self._secrets) for each in self._results)
 
     @property
     def is_at_password(self) -> bool:
@@ -95,40 +116,63 @@ class DeviceSession:
         return self._agent.is_at_password
 
     async def run(
-        self, step: str, *, approve: Callable[[list[str]], Awaitable[str | None]] | None = None
+        self,
+        step: str,
+        *,
+        approve: Callable[[list[str]], Awaitable[str | None]] | None = None,
+        ask: Asker | None = None,
     ) -> StepResult:
         """Run one step, written as in a case.
 
         `approve` gets the planned actions before they are sent. It returns None to allow them, or a hint to refuse.
+        `ask` gets a `Question` when a target fits several elements, and returns the index of the one to use. The
+        result's text then names that element.
         """
-        return await self._run(_require_words(step), lambda text: self._agent.run_step(text, approve))
+        text = self._checked(step)
+        return await self._perform(lambda agent: agent.run_step(text, approve, ask))
 
-    async def check(self, claim: str) -> StepResult:
-        """Run a step that only checks the screen. It sends no input, however the claim is worded."""
-        return await self.run(as_check(_require_words(claim)))
+    async def act(
+        self,
+        action: Mapping[str, object],
+        *,
+        step: str | None = None,
+        expect: Sequence[Mapping[str, object]] | None = None,
+        expect_effect: bool = False,
+    ) -> StepResult:
+        """Perform one action, in the form of a recording's, as a step that replays with no model.
+
+        Its `target` may also be a name, an `Element` of the latest `screen()`, or a number of the latest `view()` such
+        as "#3". Without `step`, the step is written for it. A `step` that is not a literal form of the action may
+        claim more than the action does, so it needs the assertions that prove it in `expect`.
+        With `expect_effect`, the step fails if nothing changes.
+        """
+        text = None if step is None else self._checked(step)
+        return await self._perform(lambda agent: agent.act(action, text, expect, expect_effect=expect_effect))
+
+    async def check(
+        self, claim: str, *, expect: Sequence[Mapping[str, object]] | None = None, complete: bool = True
+    ) -> StepResult:
+        """Run a step that only checks the screen. It sends no input, however the claim is worded.
+
+        With `expect`, the caller gives the assertions and no model is called. `complete=False` says that they do not
+        cover the whole claim, which makes the check guarded.
+        """
+        text = self._checked(as_check(_require_words(claim)))
+        if expect is None:
+            return await self.run(text)
+        return await self._perform(lambda agent: agent.check(text, expect, is_complete=complete))
 
     async def read(self, what: str) -> Reading:
         """Run a step that reads a text, such as "the total", from the screen. Its only input may be scrolling."""
-        result = await self._run(as_reading(_require_words(what)), self._agent.read)
+        text = self._checked(as_reading(_require_words(what)))
+        result = await self._perform(lambda agent: agent.read(text))
         return Reading(result, self._secrets.redact(self._agent.reading) if result.status is StepStatus.PASSED else "")
 
     def set_variables(self, variables: Mapping[str, object]) -> None:
         """Set the value of each `${name}` for the later steps."""
-        with self._exclusively():
+        with self._calls.exclusively():
             self._agent.define(values := parse_variables(variables))
             self._variables |= values
-
-    async def _run(self, step: str, take: Callable[[str], Awaitable[StepResult]]) -> StepResult:
-        text = parse_case({"goal": "Run a step", "packageName": self.app, "steps": [step]}).walk()[0].text
-
-        async def run_step(agent: ScriptedAgent) -> StepResult:
-            agent.use(*self._model())
-            result = await take(text)
-            # A result's text also has placeholders for other spellings of a secret, which would type something else.
-            self._as_written[result.number] = text
-            return result
-
-        return await self._perform(run_step)
 
     async def tap(self, across: float, down: float) -> StepResult:
         """Tap at these fractions of the screen's width and height. The result's text is a step that does the same."""
@@ -140,20 +184,15 @@ class DeviceSession:
         """Set the text of the field that has the focus. The result's text is a step that does the same."""
         return await self._perform(lambda agent: agent.fill(text))
 
-    async def _perform(self, step: Callable[[ScriptedAgent], Awaitable[StepResult]]) -> StepResult:
-        with self._exclusively():
-            return redact_result(await self._call(lambda: step(self._agent)), self._secrets)
-
     async def send_keys(self, text: str) -> None:
         """Send keystrokes, which make no step. Enter, Tab, Backspace and Escape (for Back) are their control codes."""
-        await self._call(lambda: self._agent.send_keys(text))
+        await self._calls.call(lambda: self._agent.send_keys(text))
         if self._history[-1:] != [KEYSTROKES]:
             self._history.append(KEYSTROKES)
 
     async def screen(self) -> Screen:
         """The screen once it has settled, with a placeholder for each secret."""
-        with self._exclusively():
-            return await self._call(self._agent.screen)
+        return await self._calls.alone(self._agent.screen)
 
     async def view(self) -> str:
         """The screen as the text that a model sees."""
@@ -161,19 +200,62 @@ class DeviceSession:
 
     async def screenshot(self) -> bytes:
         """The display as a JPEG, with secrets masked."""
-        return await self._call(self._agent.screenshot)
+        return await self._calls.call(self._agent.screenshot)
 
     async def is_offline(self) -> bool:
         """Whether the device is lost. To go on when it is back, open a new session."""
         try:
-            return await self._call(lambda: self._worker.call(self._worker.device.state)) is DeviceState.OFFLINE
+            return await self._calls.call(lambda: self._worker.call(self._worker.device.state)) is DeviceState.OFFLINE
         except DeviceError:
             return True
 
+    async def condition(self, *, watch: bool = False) -> AppCondition:
+        """The app's condition. A crash raises nothing. `watch` first waits as a case does after its last step."""
+        return await self._calls.alone(lambda: self._condition(watch=watch))
+
     async def await_late_crash(self) -> None:
         """Wait as a case does after its last step. Raises `StepFailedError` if the app crashes in that time."""
-        with self._exclusively():
-            await self._call(self._agent.await_late_crash)
+        await self._calls.alone(self._agent.await_late_crash)
+
+    async def restart(self, *, reset: bool = False) -> AppCondition:
+        """Launch the app anew, also after a crash. Returns its condition before that, which the launch erases.
+
+        With `reset` its data is cleared first, and a saved case begins here.
+        """
+
+        async def restart() -> AppCondition:
+            condition = await self._condition(watch=True)
+            if self._agent.awaits_teardown:
+                self._history.append(StrayInput("the teardown of the case that ran before"))
+            self._history.append(Launch())
+            await self._agent.restart(reset=reset)
+            if reset:
+                self._history, self._before, self._was_reset = [], None, True
+            return condition
+
+        return await self._calls.alone(restart)
+
+    async def run_case(self, case: Case, *, on_screen: Callable[[Screen], object] | None = None) -> CaseOutcome:
+        """Launch the app, run the case's setup and steps, and leave the app open. `on_screen` gets each screen.
+
+        Its teardown runs at the next `restart`, `run_case` or `close`. Of its rows of examples and its matrix, the
+        first runs. A saved case begins with it.
+        """
+        case = self._runnable(case)
+
+        async def run_case() -> CaseOutcome:
+            self._agent.use(*self._model())
+            self._secrets.add(self._passwords.named_in(case))
+            self._was_reset = case.reset or (self._was_reset and not (self._history or self._before))
+            self._history, self._before = [StrayInput(f"the steps of {self._secrets.redact(case.title)!r}")], None
+            settings, listener = self._cases, self._listener or (lambda _: None)
+            outcome = await self._agent.run_case(case, settings.recordings, settings.backends, listener, on_screen)
+            self._variables |= case.variables
+            if outcome.passed:
+                self._history, self._before = [], case
+            return replace(outcome, steps=tuple(redact_result(each, self._secrets) for each in outcome.steps))
+
+        return await self._calls.alone(run_case)
 
     async def save_recording(self, *, passed: bool) -> None:
         """Save the steps under the session's `recording` name. Unless it `passed`, they replace no recorded step."""
@@ -181,74 +263,91 @@ class DeviceSession:
 
     def passed_step(self, result: StepResult) -> PassedStep:
         """One of this session's steps, as a case and its recording keep it."""
-        text = self._as_written.get(result.number, result.text)
+        # A result's text also has placeholders for other spellings of a secret, which would type something else.
+        text = self._agent.written.get(result.number, result.text)
         return PassedStep(self._secrets.redact_exact(text), self._agent.recorded(result.number))
+
+    def write_step(self, action: Mapping[str, object], screen: Screen, *, expect_effect: bool = False) -> PassedStep:
+        """What `act` would save for the action on this screen if it passed. Nothing is sent."""
+        try:
+            return PassedStep(*self._agent.write_step(action, screen, expect_effect=expect_effect))
+        except BadPlanError as error:
+            raise OptionsError(self._secrets.redact(str(error))) from None
 
     async def save_case(self, name: str, *, goal: str | None = None, tags: Sequence[str] = ()) -> RecordedCase:
         """Save the steps that passed as a case, with its recording. This also works after the session has closed."""
-        entries, variables = tuple(map(self._entry, self._history)), dict(self._variables)
-        draft = CaseDraft(
-            self.app, self.device.platform, self._was_reset, entries, variables=variables, phone=self._phone
-        )
-        return await self._writer.save(draft, self._passwords, name, goal, tags)
+        return await self._writer.save(await self._draft(), self._passwords, name, goal, tags)
+
+    async def export_case(self, name: str, *, goal: str | None = None, tags: Sequence[str] = ()) -> ExportedCase:
+        """Like `save_case`, but returns the text of the case's file and of its recording, and stores nothing."""
+        return await self._writer.export(await self._draft(), self._passwords, name, goal, tags)
 
     async def start(self, lease: AsyncExitStack, *, reset: bool) -> None:
         """For `SessionFactory`. Launches the app, then takes over `lease`, which `close` ends."""
         await self._agent.open(reset=reset)
         self._was_reset, self._cleanup = reset, lease.pop_all()
         self._cleanup.push_async_callback(self._agent.close)
-        self._cleanup.push_async_callback(self._cancel_calls)
+        self._cleanup.push_async_callback(self._calls.cancel)
 
     async def close(self) -> None:
         """End the calls in progress, close the app and release the device. Closing twice does no harm."""
-        self._is_closed = True
+        self._calls.is_closed = True
         await self._cleanup.pop_all().aclose()
 
-    @contextmanager
-    def _exclusively(self) -> Iterator[None]:
-        self._require_open()
-        if self._is_busy:
-            raise ConflictError(
-                f"The session on {self.device.id} is busy with another call. "
-                "Await that first, or open a second session on another device."
+    def _checked(self, step: str) -> str:
+        return (
+            parse_case({"goal": "Run a step", "packageName": self.app, "steps": [_require_words(step)]}).walk()[0].text
+        )
+
+    def _runnable(self, case: Case) -> Case:
+        """The case as it runs here, with the session's variables and conditions where it has none of its own."""
+        case.require_steps()
+        case = expand_runs(case)[0]
+        if case.package_name != self.app or case.platform not in (None, self.device.platform):
+            raise OptionsError(
+                f"The case {self._secrets.redact(case.title)[:80]!r} is for {case.package_name} on "
+                f"{case.platform or 'any platform'}, and the session has {self.app} on {self.device.platform}. "
+                "Open a session for it."
             )
-        self._is_busy = True
-        try:
-            yield
-        finally:
-            self._is_busy = False
+        named = {name: self._variables[name] for name in names_in_case(case) if name in self._variables}
+        case = case.model_copy(update={"variables": named | case.variables, "phone": case.phone or self._phone})
+        require_backends(case := self._cases.with_variables(case), self._cases.backends)
+        return case
 
-    async def _call(self, work: Callable[[], Awaitable[T]]) -> T:
-        """Run `work` as a separate task, so that `close` can cancel it before the device is released."""
-        self._require_open()
-        call = asyncio.ensure_future(work())
-        self._calls.add(call)
-        try:
-            return await call
-        except Exception as error:
-            raise redact_error(error, self._secrets) from None
-        except asyncio.CancelledError:
-            if (caller := asyncio.current_task()) and not caller.cancelling():
-                self._require_open()
-            raise
-        finally:
-            self._calls.discard(call)
+    async def _perform(self, step: Callable[[ScriptedAgent], Awaitable[StepResult]]) -> StepResult:
+        async def perform() -> StepResult:
+            self._agent.use(*self._model())
+            return await step(self._agent)
 
-    async def _cancel_calls(self) -> None:
-        await asyncio.gather(*[call for call in self._calls if call.cancel()], return_exceptions=True)
+        return redact_result(await self._calls.alone(perform), self._secrets)
 
-    def _require_open(self) -> None:
-        if self._is_closed:
-            raise ConflictError(f"The session on {self.device.id} is closed. Open a new one.") from None
+    async def _condition(self, *, watch: bool) -> AppCondition:
+        condition = await self._agent.condition(watch=watch)
+        if condition.has_failed and self._has_just_passed:
+            self._history.append(LateCrash(str(condition)))
+        return condition
+
+    @property
+    def _has_just_passed(self) -> bool:
+        return any(isinstance(last, StepResult) and last.status is StepStatus.PASSED for last in self._history[-1:])
+
+    async def _draft(self) -> CaseDraft:
+        if self._has_just_passed and not (self._calls.is_busy or self._calls.is_closed):
+            with suppress(DeviceError):  # The steps are worth saving without the device.
+                await self.condition(watch=True)
+        entries, variables = tuple(map(self._entry, self._history)), dict(self._variables)
+        draft = CaseDraft(self.app, self.device.platform, self._was_reset, entries)
+        return replace(draft, variables=variables, phone=self._phone, before=self._before)
 
     def _on_event(self, event: AgentEvent) -> None:
         if isinstance(event, StepEnded):
+            self._results.append(event.result)
             self._history.append(event.result)
         if self._listener:
             self._listener(event)
 
-    def _entry(self, done: StepResult | StrayInput) -> Entry:
-        if isinstance(done, StrayInput):
+    def _entry(self, done: StepResult | Entry) -> Entry:
+        if not isinstance(done, StepResult):
             return done
         if done.status is StepStatus.PASSED:
             return self.passed_step(done)

@@ -2,16 +2,16 @@
 
 import asyncio
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-
-from pydantic import JsonValue
+from dataclasses import dataclass, field, replace
 
 from devices import Platform
-from mobiletester.agent import Recordings, needs_model, save_recording
-from mobiletester.cases.case import CaseError, parse_case
+from mobiletester.agent import Recordings, write_recording
+from mobiletester.cases.case import Case
 from mobiletester.cases.phone import PhoneConditions
-from mobiletester.cases.secrets import names_in
+from mobiletester.runs.case_export import ExportedCase, export_case
+from mobiletester.runs.case_export import PassedStep as PassedStep
 from mobiletester.runs.errors import ConflictError
+from mobiletester.runs.redaction import redact_case
 from mobiletester.runs.session_passwords import Passwords
 from mobiletester.runs.store.cases import CaseStore, SavedCase
 
@@ -19,13 +19,6 @@ from mobiletester.runs.store.cases import CaseStore, SavedCase
 class RecordedCase(SavedCase):
     warnings: tuple[str, ...]
     """The reasons that the case may not pass from a clean start without a model."""
-
-
-@dataclass(frozen=True, slots=True)
-class PassedStep:
-    text: str
-    recorded: JsonValue = None
-    """What `InteractiveAgent.recorded` gave for it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +33,14 @@ class Launch:
     """The app was launched."""
 
 
-Entry = PassedStep | StrayInput | Launch
+@dataclass(frozen=True, slots=True)
+class LateCrash:
+    """The app failed after a step had passed."""
+
+    description: str
+
+
+Entry = PassedStep | StrayInput | Launch | LateCrash
 
 KEYSTROKES = StrayInput("keystrokes")
 
@@ -62,6 +62,8 @@ class CaseDraft:
     variables: Mapping[str, str] = field(default_factory=dict)
     """Each with its latest value."""
     phone: PhoneConditions | None = None
+    before: Case | None = None
+    """The case that ran before the first entry."""
 
     def steps(self) -> list[PassedStep]:
         """The case's steps. It restarts the app wherever the app was launched between two of them."""
@@ -69,7 +71,7 @@ class CaseDraft:
         restarts = False
         for entry in self.entries:
             if isinstance(entry, Launch):
-                restarts = bool(steps)
+                restarts = bool(steps or self.before)
             elif isinstance(entry, PassedStep):
                 steps += [PassedStep("Restart the app"), entry] if restarts else [entry]
                 restarts = False
@@ -83,35 +85,47 @@ class CaseDraft:
             if isinstance(entry, StrayInput) and entry.description:
                 what = entry.description
                 yield f"The app also got input that is not in the case: {what}. Later steps may rely on it."
-        for number, step in enumerate(self.steps(), start=1):
-            if needs_model(step.recorded):
-                yield f"Step {number} ({step.text}) needs a model on every run. Name its target by a label or an id."
+        for entry in self.entries:
+            if isinstance(entry, LateCrash):
+                yield f"After a step had passed, {entry.description}. A run of the case may fail for that."
 
 
 class CaseWriter:
     def __init__(self, cases: CaseStore, recordings: Recordings) -> None:
         self._cases, self._recordings = cases, recordings
 
+    async def export(
+        self, draft: CaseDraft, passwords: Passwords, name: str, goal: str | None, tags: Sequence[str]
+    ) -> ExportedCase:
+        if not (steps := draft.steps()) or draft.app is None or draft.platform is None:
+            raise ConflictError("No step has passed yet, so there is nothing to save.")
+        secrets, before = passwords.secrets, draft.before
+        exported = await asyncio.to_thread(
+            export_case,
+            secrets.redact(name),
+            draft.app,
+            draft.platform,
+            steps,
+            before=before and redact_case(before, secrets),
+            recordings=self._recordings,
+            reset=draft.reset,
+            goal=goal and secrets.redact(goal),
+            tags=list(map(secrets.redact, tags)),
+            variables={key: secrets.redact_exact(value) for key, value in draft.variables.items()},
+            phone=draft.phone,
+        )
+        unset = map(_unset_secret_warning, passwords.not_in_environment(exported.case))
+        return replace(exported, warnings=(*draft.warnings(), *exported.warnings, *unset))
+
     async def save(
         self, draft: CaseDraft, passwords: Passwords, name: str, goal: str | None, tags: Sequence[str]
     ) -> RecordedCase:
-        steps = draft.steps()
-        if not steps or draft.platform is None:
-            raise ConflictError("No step has passed yet, so there is nothing to save.")
-        if not name.strip():
-            raise CaseError("Missing name")
-        redact = passwords.secrets.redact
-        keys = {"name": redact(name), "goal": redact(goal or name), "tags": list(map(redact, tags))}
-        # Its recording is for this platform alone.
-        where = {"packageName": draft.app, "platform": draft.platform, "reset": draft.reset, "phone": draft.phone}
-        texts = [step.text for step in steps]
-        used = {name for text in texts for name in names_in(text)}
-        variables = {name: value for name, value in draft.variables.items() if name in used}
-        (saved,) = await self._cases.add([parse_case(keys | where | {"steps": texts, "variables": variables})])
-        warnings = [*draft.warnings(), *map(_unset_secret_warning, passwords.not_in_environment(saved))]
+        exported = await self.export(draft, passwords, name, goal, tags)
+        (saved,) = await self._cases.add([exported.case])
+        (text,), warnings = exported.recordings.values(), list(exported.warnings)
         try:
-            recorded = [step.recorded for step in steps]
-            await asyncio.to_thread(save_recording, self._recordings, saved.case(), draft.platform, recorded)
+            assert saved.platform
+            await asyncio.to_thread(write_recording, self._recordings.path(saved.case(), saved.platform), text)
         except OSError as error:
             warnings.append(f"The recording could not be saved, so the case's first run starts afresh: {error}")
         return RecordedCase(**dict(saved), warnings=tuple(warnings))

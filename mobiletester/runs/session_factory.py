@@ -3,10 +3,11 @@
 import asyncio
 from collections.abc import Mapping
 from contextlib import AsyncExitStack
+from functools import partial
 
 from executors import Executor
 from mobiletester.agent import AgentOptions, AuditMode, Listener, Recordings, Script, VideoMode
-from mobiletester.cases.case import parse_case, parse_package
+from mobiletester.cases.case import Case, parse_case, parse_package
 from mobiletester.cases.fresh import new_seed
 from mobiletester.cases.phone import PhoneConditions
 from mobiletester.cases.secrets import Secrets
@@ -17,7 +18,7 @@ from mobiletester.runs.job import RunOptions, with_variables
 from mobiletester.runs.pool import DevicePool
 from mobiletester.runs.pooled_device import PooledDevice
 from mobiletester.runs.preferences import Preferences
-from mobiletester.runs.session import DeviceSession
+from mobiletester.runs.session import CaseSettings, DeviceSession
 from mobiletester.runs.session_case import CaseWriter
 from mobiletester.runs.session_passwords import Passwords
 from mobiletester.runs.session_redaction import redact_error
@@ -38,8 +39,8 @@ class SessionFactory:
         cases: CaseStore,
     ) -> None:
         self.secrets, self.pool, self.cases = secrets, pool, cases
-        self._recordings = Recordings(settings.recordings_dir)
-        self.writer = CaseWriter(cases, self._recordings)
+        self.recordings = Recordings(settings.recordings_dir)
+        self.writer = CaseWriter(cases, self.recordings)
         self._settings, self._executors, self._preferences = settings, executors, preferences
         self._open: set[DeviceSession] = set()
         self._is_closed = False
@@ -70,9 +71,10 @@ class SessionFactory:
         if unusable:
             raise OptionsError(f"{unusable[0]} is an option of runs, which a session cannot use. Leave it out.")
 
-        def model() -> tuple[Executor, AgentOptions]:
-            in_force = self._preferences.known(choices.over(self._preferences.options))
-            return self._executors[in_force.executor], in_force
+        model = partial(self.model, choices)
+
+        def as_run(case: Case) -> Case:
+            return with_variables(case, choices, self._settings.environments, only_used=True)
 
         model()  # Refuses an unknown executor before the wait for a device.
         name = recording and self.secrets.redact(recording)
@@ -81,8 +83,8 @@ class SessionFactory:
         script = Script(
             with_variables(case, choices, self._settings.environments),
             new_seed() if choices.seed is None else choices.seed,
-            self._recordings if name else None,
-            self._recordings.baselines,
+            self.recordings if name else None,
+            self.recordings.baselines,
         )
         if self._is_closed:
             raise ConflictError("The lab is closed. Open sessions inside the `async with open_lab(...)` block.")
@@ -92,7 +94,13 @@ class SessionFactory:
             async with AsyncExitStack() as lease:
                 pooled = await self._lease(lease, request, timeout)
                 session = DeviceSession(
-                    pooled.worker, script, model=model, passwords=passwords, writer=self.writer, listener=listener
+                    pooled.worker,
+                    script,
+                    model=model,
+                    passwords=passwords,
+                    writer=self.writer,
+                    cases=CaseSettings(self.recordings, self._settings.backends, as_run),
+                    listener=listener,
                 )
                 self._open.add(session)
                 lease.callback(self._open.discard, session)
@@ -100,6 +108,11 @@ class SessionFactory:
                 return session
         except Exception as error:
             raise redact_error(error, passwords.secrets) from None
+
+    def model(self, options: RunOptions) -> tuple[Executor, AgentOptions]:
+        """The executor and the agent's options that are in force now, with these on top."""
+        in_force = self._preferences.known(options.over(self._preferences.options))
+        return self._executors[in_force.executor], in_force
 
     async def close(self) -> None:
         self._is_closed = True

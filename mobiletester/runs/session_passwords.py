@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from itertools import count
 
 from mobiletester.cases.case import Case
-from mobiletester.cases.secrets import Secrets, names_in
+from mobiletester.cases.secrets import Secrets, names_in, names_in_case
 
 
 class Passwords:
@@ -29,6 +29,11 @@ class Passwords:
         self.secrets.add({name: value})
         if self._on_added:
             self._on_added(self.secrets)
+
+    def named_in(self, case: Case) -> dict[str, str]:
+        """The passwords of earlier sessions that the case names."""
+        names = {name.upper() for name in names_in_case(case)}
+        return {name: value for name, value in self._lab_secrets.on_request.items() if name in names}
 
     def not_in_environment(self, case: Case) -> list[str]:
         return self._lab_secrets.undefined(case)

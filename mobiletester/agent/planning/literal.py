@@ -14,8 +14,10 @@ from mobiletester.agent.assertions.observation import Observation
 from mobiletester.agent.context import StepContext
 from mobiletester.agent.errors import StepFailedError
 from mobiletester.agent.planning.literal_fields import ROLE_WORD, fields_called, names_and_values, shorter_names
+from mobiletester.agent.planning.literal_targets import qualified_target
 from mobiletester.agent.planning.planner import Plan, PlannedActions, PlannedCheck
 from mobiletester.agent.results import Handler, Proof, Trust
+from mobiletester.agent.screen.candidates import for_recording
 from mobiletester.agent.screen.locator import (
     VALUE_ROLES,
     Locator,
@@ -137,6 +139,8 @@ class _Binder:
         form, way = self.form, self.form["way"].lower()
         if form.is_about_phone:
             return self._phone()
+        if form.name in ("tap", "toggle", "type", "clear", "set") and (qualified := self._with_qualified_target()):
+            return qualified
         match form.name:
             case "visible":
                 is_going = form["gone"] or (form["no"] and form["wait"])
@@ -153,6 +157,10 @@ class _Binder:
                 return self._tap()
             case "tap_if_shown":
                 return _do(self._gesture, target=Locator(label=form["name"]), only_if=form["name"])
+            case "tap_point":
+                return _do(form.name, across=float(form["across"]) / 100, down=float(form["down"]) / 100)
+            case "toggle":
+                return self._toggle()
             case "type":
                 return self._type()
             case "clear":
@@ -177,6 +185,55 @@ class _Binder:
     @property
     def _gesture(self) -> str:
         return {"d": "double_tap", "l": "long_press"}.get(self.form["verb"][:1].lower(), "tap")
+
+    def _with_qualified_target(self) -> Binding:
+        """Bind a target that says which element it means. A role alone is only a preference, as in `_tap`."""
+        form = self.form
+        cuts = names_and_values(form.groups["rest"]) if form.name == "type" else [(form.groups["name"], form["value"])]
+        for phrase, value in cuts:
+            if not (name := qualified_target(phrase[: -len(" field")] if form.name == "clear" else phrase)):
+                continue
+            is_plain = bool(name.label) and not (name.near or name.nth or name.key)
+            found = find(name.reworded(self.fill), self.screen)
+            if len(found) != 1 or (is_plain and found[0].role is not name.role):
+                if is_plain:
+                    return None
+                return TargetNotFound(not_found(name.reworded(self.fill), found, self.screen), is_failure=True)
+            target = self._target(name, found[0], is_plain=is_plain)
+            return self._on_element(found[0], target, unquoted(value) if form.name == "type" else value)
+        return None
+
+    def _target(self, name: Locator, element: Element, *, is_plain: bool) -> Locator:
+        if "${" in " ".join(name.texts):
+            return name.model_copy(update={"in_list": locator_for(element, self.screen, "").in_list})
+        if is_plain and not (described := locator_for(element, self.screen, self.part.text)).spot:
+            return described
+        return for_recording(name, element, self.screen)
+
+    def _on_element(self, element: Element, target: Locator, value: str) -> Plan | None:
+        match self.form.name:
+            case "tap" if element.tappable or element.role is not Role.TITLE:
+                return _do(self._gesture, target=target)
+            case "toggle" if element.checked is not None:
+                return _do(f"turn_{self.form['way'].lower()}", target=target)
+            case "type" if element.role is Role.FIELD:
+                return _do("type", target=target, text=value)
+            case "clear" if element.role is Role.FIELD:
+                return _do("clear", target=target)
+            case "set" if element.role in VALUE_ROLES and self._is_in_its_unit(element):
+                return _do("set", target=target, text=value)
+        return None
+
+    def _toggle(self) -> Binding:
+        *_, phrase = shorter_names(self.form.groups["name"])
+        if (name := unquoted(phrase)) == phrase:
+            return None
+        found = [
+            element for element in find(Locator(label=self.fill(name)), self.screen) if element.checked is not None
+        ]
+        if len(found) != 1:
+            return TargetNotFound(not_found(Locator(label=self.fill(name)), found, self.screen), is_failure=True)
+        return self._on_element(found[0], self._target(Locator(label=name), found[0], is_plain=True), "")
 
     def _phone(self) -> Plan:
         form = self.form
@@ -213,7 +270,7 @@ class _Binder:
             # The tree does not always mark tappable elements. A tap on plain text passes only if the app reacts.
             if len(found) == 1 and (found[0].tappable or found[0].role is not Role.TITLE):
                 target = locator_for(found[0], self.screen, self.part.text)
-                is_variable = names_in(name) and find(Locator(label=self.fill(name)), self.screen) == found
+                is_variable = "${" in name and find(Locator(label=self.fill(name)), self.screen) == found
                 return _do(self._gesture, target=Locator(label=name, in_list=target.in_list) if is_variable else target)
             if found:
                 return self._unmet(name, found, is_quoted)

@@ -41,7 +41,8 @@ class ModelVerdict:
 
     holds: bool
     why: str
-    digest: str
+    digest: str | None
+    """Of that screen. None for a session's caller, whose word is for the screen on which its assertions hold."""
 
 
 @dataclass(frozen=True, slots=True)

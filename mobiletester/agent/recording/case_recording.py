@@ -71,6 +71,10 @@ class CaseRecording:
         self._changes = _Changes()
         self._planned: dict[int, RecordedStep] = {}
 
+    @property
+    def is_stored(self) -> bool:
+        return self._recordings is not None
+
     def load(self) -> list[str]:
         """Returns a notice for each file that cannot be used."""
         notices = []
@@ -95,6 +99,15 @@ class CaseRecording:
             return self._planned[number]
         return found[0] if found else None
 
+    def entry(self, number: int) -> RecordedStep | None:
+        """All that is recorded for a step, as an entry for the file of another case that has the step."""
+        if not (slot := self._slots.get(number)):
+            return None
+        stored = self._files[slot.shared].get(slot.key) or RecordedStep(step=slot.key[0])
+        chosen = self.find(number) or RecordedStep(step=slot.template.filled)
+        others = () if slot.shared else tuple(each for each in stored.alternatives if each.parts != chosen.parts)
+        return chosen.model_copy(update={"contexts": (), "alternatives": others, "missing_on": stored.missing_on})
+
     def add(
         self, number: int, rounds: Sequence[int], parts: Sequence[RecordedPart], *, is_healed: bool, by_model: bool
     ) -> None:
@@ -112,8 +125,9 @@ class CaseRecording:
     def missing_on(self, number: int) -> list[str]:
         """The digests of the screens on which a model found nothing for this optional step to act on."""
         slot = self._slots[number]
-        entry = None if self._is_fresh else self._files[slot.shared].get(slot.key)
-        return [*(entry.missing_on if entry else ()), *self._changes.missing_on.get(number, ())]
+        entries = (self._files[slot.shared].get(slot.key), slot.shared and self._files[None].get(slot.own_key))
+        stored = [digest for entry in entries if entry and not self._is_fresh for digest in entry.missing_on]
+        return [*stored, *self._changes.missing_on.get(number, ())]
 
     def add_missing(self, number: int, digest: str) -> None:
         if not self._slots[number].template.values:  # With other `with` values the step means something else.

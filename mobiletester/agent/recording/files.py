@@ -119,10 +119,14 @@ def _without_old_parses(entry: RecordedStep) -> RecordedStep:
 
 
 def write_entries(path: Path, title: str, entries: Sequence[RecordedStep]) -> None:
+    write_recording(path, recording_text(title, entries))
+
+
+def recording_text(title: str, entries: Sequence[RecordedStep]) -> str:
     is_dated = any(each.depends_on_abilities for entry in entries for each in (entry, *entry.alternatives))
     file = RecordingFile(version=2, case=title, abilities=ABILITIES if is_dated else 1, steps=tuple(entries))
     data = file.model_dump(mode="json", exclude_defaults=True)
-    write_recording(path, yaml.safe_dump(data, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120))
+    return yaml.safe_dump(data, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120)
 
 
 def merge_recording(path: Path, text: str, base: str | None) -> None:

@@ -38,9 +38,10 @@ def for_recording(name: Locator, element: Element, screen: Screen) -> Locator:
 
 def in_words(name: Locator) -> str:
     """Such as `"Remove" next to "Oat milk"`. The literal forms read these words back."""
-    words = [step_quote(name.label) if name.label else f"the {name.role}"]
-    words += [f"next to {step_quote(text)}" for text in name.near]
-    return " ".join(words + [f"(number {name.nth})"] * bool(name.nth))
+    named = f"the {step_quote(name.label)} {name.role}" if name.role else step_quote(name.label)
+    words = [named if name.label else f"the unlabelled {name.role}"]
+    words += [f"next to {step_quote(text)}" for text in name.near] + [f"(number {name.nth})"] * bool(name.nth)
+    return " ".join(words + (["(key {} of {})".format(*name.key)] if name.key else []))
 
 
 def _row_texts(element: Element, rivals: Sequence[Element], screen: Screen) -> Iterator[str]:

@@ -24,6 +24,7 @@ _NAME = rf'(?P<verify>{_VERIFY})(?P<the>the )?(?P<name>{_Q}|[^"]+?)'
 _HERE = r"(?: on(?: the)? (?:screen|page))?"
 _WAY = "(?P<way>up|down|left|right)"
 _TAP = r"(?P<verb>double[ -]?(?:tap|click)|long[ -]?press|tap|click|press|touch)(?:e?s)?(?: on)?"
+_PERCENT = r"\d\d?(?:\.\d{1,2})?"
 _UNIT = r"(?P<unit>ms|milliseconds?|s|secs?|seconds?|min|minutes?)"
 
 _CHECKS = [
@@ -42,7 +43,9 @@ _ACTIONS = [
     *PHONE_ACTIONS,
     ("back", r"(?:go(?:es)?|navigates?|press(?:es)?) back|back"),
     ("tap_if_shown", rf"{_TAP} (?P<name>{_Q}) if (?:it (?:appears|is {_VISIBLE})|{_VISIBLE})"),
+    ("tap_point", rf"taps? the point at (?P<across>{_PERCENT})%, ?(?P<down>{_PERCENT})%"),
     ("tap", rf"{_TAP} (?P<name>.+)"),
+    ("toggle", rf"turns? (?P<way>on|off) (?P<name>(?:the )?(?:{_Q}|unlabell?ed ).*)"),
     ("type", r"(?:type|enter|input|fill)s?(?: in| out)? (?P<rest>.+)"),
     ("clear", r"clears? (?P<name>.+ field)"),
     ("set", rf"sets? (?P<name>.+) to (?P<value>{_Q}|\d{{1,9}}(?:\.\d{{1,2}})?%?)"),
@@ -75,6 +78,7 @@ _BOUND = re.compile(
 )
 _JOINT = re.compile(r"(?:[;,.]|(?<!\s) (?:->|→|=>)) (?:(?:and|then) )*|(?<!\s) (?:and then|and|then) ", re.IGNORECASE)
 _MAX_JOINTS = 10
+_EFFECT = re.compile(r"expects? an effect\.?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +96,8 @@ class Form:
     @property
     def needs_screen(self) -> bool:
         """Whether it is literal only if the screen has the named element. `Tap Save and exit` may be two actions."""
-        return self.name in _NAME_AN_ELEMENT and not self.is_quoted("name")
+        # A switch that is not on the screen makes its step a goal.
+        return self.name == "toggle" or (self.name in _NAME_AN_ELEMENT and not self.is_quoted("name"))
 
     @property
     def is_about_phone(self) -> bool:
@@ -111,9 +116,7 @@ class Form:
 def match_form(part: Part) -> Form | None:
     text = part.text.strip(" ,;")
     text = text[keywords.end() :] if (keywords := KEYWORDS.match(text)) else text
-    if bound := _BOUND.search(blank_quotes(text)):
-        text = text[: bound.start()] + text[bound.end() :]
-    text = text.strip().removesuffix(".")
+    text = without_bound(text).strip().removesuffix(".")
     text = text[actor.end() :] if (actor := _ACTOR.match(text)) else text
     for name, pattern in _FORMS.get(part.kind, ()):
         if match := pattern.fullmatch(blank_quotes(text)):
@@ -156,6 +159,8 @@ def literal_readings(step: Step) -> Iterator[tuple[Part, ...]]:
         is_check = form and (not form.needs_screen or (form.is_one_name and (form["verify"] or form["the"])))
         if check and is_check and match_form(action):
             yield action, check
+        if _EFFECT.fullmatch(body, joint.end()) and match_form(action):
+            yield (action.model_copy(update={"needs_effect": True}),)
         check, action = _check(body[: joint.start()]), Part(kind=Kind.ACTION, text=body[joint.end() :])
         if check and is_surely_literal((check,)) and match_form(action):
             yield check, action
@@ -178,11 +183,20 @@ def time_bound(text: str) -> float | None:
     return (_seconds(match["amount"], match["unit"]) or None) if match else None
 
 
-def _check(text: str) -> Part | None:
+def without_bound(text: str) -> str:
+    bound = _BOUND.search(blank_quotes(text))
+    return text[: bound.start()] + text[bound.end() :] if bound else text
+
+
+def stated_check(text: str) -> Part:
+    """The text as a check, with the time bound that its words give."""
     within = time_bound(text)
     brief = "toast" in blank_quotes(text).lower()
-    part = Part(kind=Kind.CHECK, text=text, within=within and min(within, 86_400), brief=brief)
-    return part if match_form(part) else None
+    return Part(kind=Kind.CHECK, text=text, within=within and min(within, 86_400), brief=brief)
+
+
+def _check(text: str) -> Part | None:
+    return part if match_form(part := stated_check(text)) else None
 
 
 def _seconds(amount: str, unit: str) -> float:

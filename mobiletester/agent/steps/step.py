@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Literal
 
 from pydantic import ConfigDict, Field
+from pydantic.json_schema import SkipJsonSchema
 
 from devices import Platform
 from mobiletester.value import Value
@@ -50,6 +51,7 @@ class Part(Value):
     open_text: bool = False
     changes: bool = False
     no_effect: bool = False
+    needs_effect: SkipJsonSchema[bool] = False
     passive: bool = False
     phone: bool = False
     lacks: str = ""
