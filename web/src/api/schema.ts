@@ -2427,6 +2427,11 @@ export interface components {
             smokeCaseCount: number;
         };
         /**
+         * FailureKind
+         * @enum {string}
+         */
+        FailureKind: "crash" | "no_effect" | "other";
+        /**
          * Finding
          * @description One assertion, tested. `expected` gives its selector and its matcher.
          */
@@ -3666,6 +3671,8 @@ export interface components {
              * @default
              */
             reason: string;
+            /** @default null */
+            failure: components["schemas"]["FailureKind"] | null;
             /**
              * Handledby
              * @default null
@@ -3758,6 +3765,8 @@ export interface components {
              * @default
              */
             reason: string;
+            /** @default null */
+            failure: components["schemas"]["FailureKind"] | null;
             /**
              * Handledby
              * @default null
@@ -3814,6 +3823,8 @@ export interface components {
              * @default
              */
             reason: string;
+            /** @default null */
+            failure: components["schemas"]["FailureKind"] | null;
             /**
              * Handledby
              * @default null
