@@ -97,7 +97,7 @@ def write_cases(cases: Sequence[Case], folder: Path) -> list[Path]:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for case in cases:
-            content, stem = case_to_yaml(case).encode(), _stem(case.title)
+            content, stem = case_to_yaml(case).encode(), file_stem(case.title)
             paths = (folder / f"{stem}{f'-{number}' if number > 1 else ''}.yaml" for number in numbers[stem])
             written[next(path for path in paths if path not in written and _create_or_match(path, content))] = None
     except UnicodeEncodeError:
@@ -197,7 +197,7 @@ def _refuse_examples(name: str, relative: str) -> list[dict[str, str]]:
     raise CaseError(f"An upload cannot read {relative[:200]}. List the rows under `examples`")
 
 
-def _stem(title: str) -> str:
+def file_stem(title: str) -> str:
     kept = "".join(character if unicodedata.category(character)[0] in "LMN" else " " for character in title.casefold())
     stem = "-".join(unicodedata.normalize("NFC", kept).split())[:_MAX_STEM].strip("-")
     return f"case-{stem}" if _WINDOWS_DEVICE.fullmatch(stem) else stem or "case"
