@@ -85,6 +85,8 @@ class Element:
     """Whether a field is known to be read-only. A tap on it may open a picker."""
     from_pixels: bool = False
     """Whether it is text that was read from a screenshot, and is not in the tree."""
+    heading: bool = False
+    """Whether the tree marks it as a heading."""
 
     @property
     def shown(self) -> bool:

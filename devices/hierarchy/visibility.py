@@ -83,4 +83,5 @@ def _element(number: int, item: FlatNode, visible: Bounds, obstacle: Obstacle | 
         options=node.options,
         input_type=node.input_type,
         read_only=node.read_only,
+        heading=node.heading,
     )

@@ -76,7 +76,7 @@ class Auditor:
                     message=first.message,
                     element=identity.description,
                     screen=screen.title,
-                    boxes=tuple(_box(area, screen.screen.bounds) for area in areas),
+                    boxes=tuple(box_of(area, screen.screen.bounds) for area in areas),
                     accepted=id in self.accepted,
                 )
             )
@@ -95,7 +95,7 @@ def _identified(breaches: Iterable[Breach], screen: AppScreen) -> _Identified:
     ]
 
 
-def _box(area: Bounds, display: Bounds) -> Box:
+def box_of(area: Bounds, display: Bounds) -> Box:
     left, top, right, bottom = area.clip(display)
     width, height = display.width or 1, display.height or 1
     return Box(

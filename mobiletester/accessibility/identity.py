@@ -38,9 +38,9 @@ def identify(node: SemanticNode, screen: AppScreen, *, by_label: bool = False) -
     if element and (row := _place_in_row(element, screen)) is not None:
         lists = (each.id for each in screen.ancestors(node) if each.role is Role.LIST)
         return Identity(
-            description, f"{role} at {row} in a row, depth {len(path)}", next(filter(_is_stable, lists), "")
+            description, f"{role} at {row} in a row, depth {len(path)}", next(filter(is_stable_id, lists), "")
         )
-    if _is_stable(id):
+    if is_stable_id(id):
         return Identity(description, f"{role} with id", id)
     if label:
         return Identity(description, role, label)
@@ -61,7 +61,7 @@ def _place_in_row(element: Element, screen: AppScreen) -> tuple[int, ...] | None
         is_in_column = other.bounds.left == box.left or other.bounds.right == box.right
         if is_carousel if other.bounds.top == box.top else is_in_column:
             differing = [depth for depth, index in enumerate(path) if other.path[depth] != index]
-            if len(differing) == 1 and (not _is_stable(element.id) or _differ_by_a_key(element.id, other.id)):
+            if len(differing) == 1 and (not is_stable_id(element.id) or _differ_by_a_key(element.id, other.id)):
                 deepest = max(deepest, differing[0])
     return path[deepest + 1 :] if deepest >= 0 else None
 
@@ -87,7 +87,7 @@ def _share_a_line(one: SemanticNode, other: SemanticNode) -> bool:
     return one.bounds.top < other.bounds.bottom and other.bounds.top < one.bounds.bottom
 
 
-def _is_stable(id: str) -> bool:
+def is_stable_id(id: str) -> bool:
     return bool(id) and not _GENERATED_ID.search(id)
 
 

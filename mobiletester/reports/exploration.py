@@ -76,6 +76,8 @@ class ExplorationFinding(Value):
     kind: ProblemKind
     title: str
     detail: str = ""
+    rule: str | None = None
+    """The audit's rule, for an accessibility error."""
     screen: int
     box: Box | None = None
     """The control, on the screen's picture."""

@@ -1,0 +1,123 @@
+"""How much a move is worth trying. A price is the number of actions by which the walk would go out of its way not to."""
+
+from collections.abc import Sequence
+
+from devices import Role
+from mobiletester.runs.explore.controls import Control
+from mobiletester.runs.explore.forms import empty_fields, ends_form
+from mobiletester.runs.explore.graph import Graph, Move, Outcome, Transition, Verb
+from mobiletester.runs.explore.states import State
+
+SOON, LATER, LATE, LAST = 1.0, 4.0, 12.0, 24.0
+
+_IN_BAR = 0.6
+"""A bar's controls mostly leave the screen, so they come after the screen's own."""
+_SAMPLE = 3
+"""After this many rows of a group have had one result, the others are taken to have it too."""
+_SMALL_GROUP = 8
+_MAX_REPEATS = 6
+_MAX_SCROLLS = 10
+
+
+def price(graph: Graph, state: State, move: Move, labels: frozenset[str]) -> float | None:
+    """None if the move is not worth making. `labels` are the state's texts as they last were."""
+    tries = graph.tries(state, move)
+    if move.verb is Verb.SCROLL:
+        return _of_scrolling(graph, state, tries)
+    if tries:
+        return _of_repeating(tries, labels)
+    if move.verb is Verb.BACK:
+        arrival = next(iter(graph.offers[state].values()))
+        return LAST if arrival and not graph.is_shared(arrival.source, arrival.move) else None
+    control = state.controls[move.key]
+    own = _of_tapping(graph, state, control) if move.verb is Verb.TAP else _of_form(graph, state, move, control)
+    if own is None or (sampled := _of_sampling(graph, state, move, control)) is None:
+        return None
+    return own + sampled + LATE * ((state, move.key) in graph.risky)
+
+
+def _of_tapping(graph: Graph, state: State, control: Control) -> float | None:
+    move = Move(Verb.TAP, control.key)
+    if graph.tries(state, Move(Verb.SUBMIT, control.key)):
+        return None
+    own = _IN_BAR if control.in_bar else 0.0 if control.element.role is Role.LINK or ends_form(state, control) else 0.3
+    own += SOON * (not control.element.tappable) + 0.2 * control.is_toggle
+    if not (elsewhere := graph.tries_anywhere(move)):
+        return own
+    if any(each.outcome is Outcome.FAILED and _is_variant(each.source, state) for each in elsewhere):
+        return None
+    if (
+        graph.is_shared(state, move)
+        or graph.is_common(move)
+        or all(each.outcome is Outcome.NOT_SENT for each in elsewhere)
+    ):
+        return LAST
+    has_only_stayed = all(each.stays for each in elsewhere) and not ends_form(state, control)
+    return own + (LATE if has_only_stayed or any(_is_variant(each.source, state) for each in elsewhere) else SOON)
+
+
+def _of_form(graph: Graph, state: State, move: Move, control: Control) -> float | None:
+    """A button is first tapped as the form is. The form is filled for it only if that led nowhere."""
+    fields = len(empty_fields(state.first.controls.values()))
+    if move.verb is Verb.ENTER:
+        has_button = any(
+            each.verb is Verb.SUBMIT and ends_form(state, state.controls[each.key]) for each in graph.offers[state]
+        )
+        return LATE + fields if has_button else SOON + fields / 2
+    plain = Move(Verb.TAP, move.key)
+    tries = graph.tries(state, plain)
+    if plain in graph.offers[state] and not (tries and tries[-1].stays):
+        return None
+    return fields / 4 + (0 if ends_form(state, control) else LATE)
+
+
+def _of_sampling(graph: Graph, state: State, move: Move, control: Control) -> float | None:
+    """Rows of data all open one screen, and a few tries show that. The rows of a menu each open another."""
+    if not control.group:
+        return 0.0
+    members = [each for each in state.controls.values() if each.group == control.group]
+    tried = [tries[0] for each in members if (tries := graph.tries(state, Move(move.verb, each.key)))]
+    results = {_result(each) for each in tried}
+    if len(tried) - len(results) < (1 if control.has_figures else _SAMPLE - 1) or len(results) > len(tried) / 2:
+        return SOON * (len(tried) > len(results)) + 0.1 * (not control.element.shown)
+    return LATE if len(members) <= _SMALL_GROUP else None if control.is_row and len(tried) >= _SAMPLE else LAST
+
+
+def _result(transition: Transition) -> object:
+    """Pages of data that did not merge, such as articles, count as one result."""
+    target, control = transition.target, transition.control
+    if target and control and control.has_figures and not transition.stays:
+        return target.first.structure.layer, target.first.structure.lists
+    return target or transition.outcome
+
+
+def _of_repeating(tries: Sequence[Transition], labels: frozenset[str]) -> float | None:
+    last = tries[-1]
+    if last.move.verb is not Verb.TAP or not last.stays or not last.control or last.control.is_toggle:
+        return None
+    has_turned_page = last.news and last.labels - last.result
+    if has_turned_page and len(tries) < _MAX_REPEATS and not last.control.in_bar:  # Such as Next in a tour.
+        return SOON / 2 * len(tries)
+    has_new_data = last.outcome is Outcome.UNCHANGED and labels != last.labels
+    return LATE if has_new_data and len(tries) < 2 else None
+
+
+def _of_scrolling(graph: Graph, state: State, tries: Sequence[Transition]) -> float | None:
+    if not tries:  # A tree that has what is out of sight may still load more at its end.
+        return LAST if any(not each.element.shown for each in state.first.controls.values()) else SOON
+    last = tries[-1]
+    if last.outcome is not Outcome.CHANGED or len(tries) >= _MAX_SCROLLS:
+        return None
+    revealed = [each for key, each in state.controls.items() if key not in state.first.controls and each.element.shown]
+    return LATER * len(tries) if revealed and all(each.has_figures for each in revealed) else SOON * len(tries)
+
+
+def _is_variant(one: State, other: State) -> bool:
+    """Whether they are one page with other content, as an empty cart and a full one are."""
+    own, its = one.first.structure, other.first.structure
+    has_same_body = (
+        len(own.controls ^ its.controls) < 2 or not (own.heading and its.heading) or own.title == own.heading
+    )
+    return (
+        bool(own.title) and (own.title, own.heading, own.tabs) == (its.title, its.heading, its.tabs) and has_same_body
+    )

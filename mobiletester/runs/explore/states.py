@@ -1,0 +1,125 @@
+"""Sorts screens into states. A state is all the screens of one structure."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from devices import Role, Screen
+from mobiletester.runs.explore.controls import MAX_CONTROLS, Control, controls_of, present_elements
+from mobiletester.runs.explore.structure import Structure, is_same
+from mobiletester.runs.explore.texts import labels_of, one_line, plain
+
+_MAX_VIEWS = 30
+_MAX_TEXTS = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """One settled screen."""
+
+    screen: Screen
+    controls: dict[str, Control]
+    """By key."""
+    structure: Structure
+    labels: frozenset[str]
+
+    @classmethod
+    def of(cls, screen: Screen) -> "View":
+        controls = controls_of(screen)
+        return cls(screen, {each.key: each for each in controls}, Structure.of(screen, controls), labels_of(screen))
+
+
+@dataclass(eq=False, slots=True)
+class State:
+    id: int
+    first: View
+    origin: tuple[int, str] | None
+    """The state and the group of rows from which it was first opened."""
+    name: str
+    structures: list[Structure]
+    """That of `first`, and those that scrolling and typing have made of it."""
+    controls: dict[str, Control] = field(default_factory=dict)
+    """Every control that it has had, as it was first seen."""
+    labels: set[str] = field(default_factory=set)
+    """Every masked text that it has had."""
+    texts: set[str] = field(default_factory=set)
+    """Every plain text, name and value that has been in view."""
+    steady: set[str] = field(default_factory=set)
+    """The labels that were in view each time that it opened."""
+
+    @property
+    def is_of_system(self) -> bool:
+        return self.first.screen.system_dialog
+
+    def note(self, view: View, *, has_opened: bool) -> None:
+        shown = view.screen.shown
+        if len(self.controls) < 2 * MAX_CONTROLS:
+            self.controls |= {key: each for key, each in view.controls.items() if key not in self.controls}
+        if len(self.texts) < _MAX_TEXTS:
+            self.labels |= view.labels
+            self.texts |= {plain(text) for each in shown for text in (each.label, each.detail, each.value) if text}
+        if has_opened:
+            self.steady &= {each.label for each in shown}
+
+
+class States:
+    def __init__(self) -> None:
+        self.all: list[State] = []
+        self._by_structure: dict[Structure, State] = {}
+        self._counts = Counter[str]()
+
+    @property
+    def common(self) -> set[str]:
+        """The controls and texts that most states have, such as those of a web site's header."""
+        return {name for name, count in self._counts.items() if count > 2 and 2 * count > len(self.all)}
+
+    def find(self, view: View, origin: tuple[int, str] | None = None) -> State | None:
+        structure = view.structure
+        if known := self._by_structure.get(structure):
+            return known
+        common = self.common
+        matches = [
+            (len(structure.controls ^ other.controls) + len(structure.texts ^ other.texts), state.id)
+            for state in self.all
+            for other in state.structures
+            if is_same(structure, other, common, from_like_rows=origin is not None and origin == state.origin)
+        ]
+        return self.all[min(matches)[1] - 1] if matches else None
+
+    def place(self, view: View, origin: tuple[int, str] | None = None) -> State:
+        """The view's state, which may be a new one."""
+        if not (state := self.find(view, origin)):
+            id, steady = len(self.all) + 1, {each.label for each in view.screen.shown}
+            state = State(id, view, origin, self._name(view, id), [view.structure], steady=steady)
+            self.all.append(state)
+            self._counts.update(view.structure.controls | view.structure.texts)
+        self._by_structure[view.structure] = state
+        return state
+
+    def extend(self, state: State, view: View) -> None:
+        """Take the view as this state, since it came of scrolling or typing."""
+        self._by_structure.setdefault(view.structure, state)
+        if view.structure not in state.structures and len(state.structures) < _MAX_VIEWS:
+            state.structures.append(view.structure)
+
+    def rename(self, state: State, name: str) -> None:
+        if name := one_line(name):
+            state.name = name if all(each.name != name for each in self.all if each is not state) else state.name
+
+    def _name(self, view: View, id: int) -> str:
+        """Its title, and if another state has that, the first text that the other lacks."""
+        present = [each for each in present_elements(view.screen) if any(map(str.isalpha, each.label))]
+        # A heading is the better name only where the title is that of the whole site.
+        titles = [each for each in present if each.role is Role.TITLE]
+        headings = [each for each in present if each.heading]
+        is_site = (
+            bool(titles and headings) and sum(e.role is Role.LINK for e in present[: present.index(headings[0])]) > 1
+        )
+        named = headings if is_site else titles or headings or [each for each in present if each.selected] or present
+        name = one_line(named[0].label) if named else f"Screen {id}"
+        taken = {each.name for each in self.all}
+        others = {label for each in self.all if each.name.startswith(name) for label in each.texts}
+        own = (
+            each.label for each in present if plain(each.label) not in others and not any(map(str.isdigit, each.label))
+        )
+        choices = (name, *(f"{name} ({one_line(label, 30)})" for label in own), f"{name} ({id})")
+        return next(each for each in choices if each not in taken)
