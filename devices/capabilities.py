@@ -53,6 +53,14 @@ class SupportsBackgroundScreenshot(Protocol):
         """
 
 
+class SupportsMarkupDigest(Protocol):
+    def markup_digest(self) -> str | None:
+        """A digest of a page's markup and layout, or None if it draws more than those hold, as a canvas does.
+
+        While it stays the same, the picture changes only by styles such as `:hover` and `:focus`.
+        """
+
+
 class SupportsRecordScreen(Protocol):
     def record_screen(self, seconds: float) -> ScreenRecording:
         """Start the device's own recorder, and return as it takes its first frame. It may stop after `seconds`."""

@@ -95,6 +95,9 @@ class BrowserDevice:
     def screenshot(self) -> Screenshot:
         return self._on_tab(Tab.screenshot) or placeholder_screenshot(self._display, [])
 
+    def markup_digest(self) -> str | None:
+        return self._on_tab(Tab.markup_digest)
+
     def tap(self, point: Point) -> None:
         self._on_tab(Tab.tap, point)
 

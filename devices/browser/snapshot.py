@@ -1,5 +1,7 @@
 """Reads Chromium's page snapshot. Roles and names come from the accessibility tree, and positions from the layout."""
 
+import hashlib
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -24,6 +26,7 @@ STYLES = (
 )
 
 _ELEMENT, _TEXT = 1, 3
+_DRAWN_TAGS = {"CANVAS", "EMBED", "IFRAME", "OBJECT", "VIDEO"}
 _NOWHERE = Bounds(0, 0, 0, 0)
 
 Json = dict[str, Any]
@@ -119,6 +122,13 @@ def read_boxes(layout: Json, accessibility: Json, viewport: Json) -> Box:
         if (content := places["scrollRects"][place]) and (room := places["clientRects"][place]):
             box.overflows = content[2] > room[2] + 1, content[3] > room[3] + 1
     return boxes[0].children[0] if boxes[0].children else boxes[0]
+
+
+def digest_of(layout: Json) -> str | None:
+    """Of a `DOMSnapshot.captureSnapshot`. None if the page shows an element whose content is not in the snapshot."""
+    document = layout["documents"][0]
+    shown = (layout["strings"][document["nodes"]["nodeName"][number]] for number in document["layout"]["nodeIndex"])
+    return None if _DRAWN_TAGS & set(shown) else hashlib.sha256(json.dumps(layout).encode()).hexdigest()
 
 
 def _apply_accessibility(box: Box, ax_node: Json) -> None:

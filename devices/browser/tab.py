@@ -12,7 +12,7 @@ from playwright.async_api import CDPSession, Dialog, Error, Page
 from devices.browser import scripts, touch
 from devices.browser.conditions import Conditions
 from devices.browser.js_dialog import JsDialog
-from devices.browser.snapshot import STYLES, read_boxes
+from devices.browser.snapshot import STYLES, Json, digest_of, read_boxes
 from devices.browser.thread import summary
 from devices.browser.tree import read_tree
 from devices.conditions import Theme
@@ -79,6 +79,10 @@ class Tab:
     async def screenshot(self) -> Screenshot:
         data = await self._call_page(self._retry_read(self._capture))
         return self._prompt.screenshot() if self._prompt else Screenshot(data or b"")
+
+    async def markup_digest(self) -> str | None:
+        layout = await self._call_page(self._retry_read(self._capture_markup))
+        return digest_of(layout) if layout else None
 
     async def touch(self, touches: list[touch.Touch]) -> None:
         await self._input(self._finger.play(await self._cdp(), touches))
@@ -178,6 +182,9 @@ class Tab:
         # Playwright's `screenshot` would queue behind an earlier one that never returned.
         picture = await (await self._cdp()).send("Page.captureScreenshot", {"format": "jpeg", "quality": 85})
         return base64.b64decode(picture["data"])
+
+    async def _capture_markup(self) -> Json:
+        return await (await self._cdp()).send("DOMSnapshot.captureSnapshot", {"computedStyles": []})
 
     async def _read(self) -> Screen:
         session = await self._cdp()

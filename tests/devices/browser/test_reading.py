@@ -113,3 +113,18 @@ def test_a_page_can_be_read_while_the_next_one_replaces_it(page, device, site):
         device.screen()
         device.screenshot()
     assert device.health(APP).state is AppState.IN_FRONT
+
+
+def test_markup_digest_ignores_the_styles_that_a_touch_leaves_but_not_a_new_class(page):
+    style = "<style>button:hover, button:focus { background: navy } .liked { background: red }</style>"
+    page(f"""{style}<button>Dead</button><button onclick="this.className = 'liked'">Like</button>""")
+    picture, digest = page.device.screenshot().data, page.device.markup_digest()
+    page.tap("Dead")
+    assert page.device.screenshot().data != picture
+    assert page.device.markup_digest() == digest
+    page.tap("Like")
+    assert page.device.markup_digest() not in (digest, None)
+
+
+def test_page_with_a_canvas_has_no_markup_digest(page):
+    assert page("<canvas></canvas>").device.markup_digest() is None
