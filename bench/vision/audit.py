@@ -15,6 +15,7 @@ from pathlib import Path
 from bench.metrics import Metric
 from bench.vision.audit_pages import Page, pages
 from devices import Bounds, Platform
+from devices.browser.device import BrowserDevice
 from mobiletester.accessibility.audit import Auditor
 from mobiletester.vision.frame import Frame
 from tests.rig.browser.phone import in_page
@@ -108,7 +109,6 @@ def is_set_aside(number: int) -> bool:
 
 
 def compare(page: Page) -> Comparison:
-    assert AXE.is_file(), "axe-core is not installed. Run `make install`."
     page.open()
     screen = page.device.screen()
     audit = Auditor(Platform.WEB, page.app).audit(screen, Frame(page.device.screenshot(), screen))
@@ -119,13 +119,19 @@ def compare(page: Page) -> Comparison:
         for box in each.boxes
         if each.rule in RULES
     ]
-    in_page(page.device, page.app, f"() => {{ {AXE.read_text(encoding='utf-8')} }}")
+    return Comparison(ours, *ask_axe(page.device, page.app, screen.bounds))
+
+
+def ask_axe(device: BrowserDevice, app: str, display: Bounds) -> tuple[list[Flag], list[Flag]]:
+    """The violations that axe-core finds within the display, and what it cannot decide. It restyles the page."""
+    assert AXE.is_file(), "axe-core is not installed. Run `make install`."
+    in_page(device, app, f"() => {{ {AXE.read_text(encoding='utf-8')} }}")
     our_names = {name: rule for rule, names in RULES.items() for name in names}
     theirs: dict[str, list[Flag]] = {"violations": [], "incomplete": []}
-    for name, kind, box, html, is_second in in_page(page.device, page.app, _RUN_AXE, list(our_names)):
-        if screen.bounds.holds(Bounds(*box).centre):
-            theirs[kind].append(Flag(our_names[name], Bounds(*box).clip(screen.bounds), html, is_second))
-    return Comparison(ours, theirs["violations"], theirs["incomplete"])
+    for name, kind, box, html, is_second in in_page(device, app, _RUN_AXE, list(our_names)):
+        if display.holds(Bounds(*box).centre):
+            theirs[kind].append(Flag(our_names[name], Bounds(*box).clip(display), html, is_second))
+    return theirs["violations"], theirs["incomplete"]
 
 
 def _figure(name: str, comparisons: Sequence[Comparison], rules: Sequence[str], *, is_target: bool) -> Metric:
