@@ -6,7 +6,16 @@ from contextlib import asynccontextmanager
 
 from PIL import Image, ImageChops
 
-from devices import Bounds, DeviceError, DeviceTimeoutError, Screen, SupportsScreenshot, require
+from devices import (
+    Bounds,
+    DeviceError,
+    DeviceTimeoutError,
+    Screen,
+    SupportsMarkupDigest,
+    SupportsScreenshot,
+    offered,
+    require,
+)
 from mobiletester.agent import waits
 from mobiletester.agent.errors import NoEffectError
 from mobiletester.agent.screen.state import screen_fingerprint
@@ -43,6 +52,12 @@ async def screenshot_of(session: AppSession, area: Bounds, ignored: Sequence[Bou
     return part
 
 
+async def markup_of(session: AppSession) -> str | None:
+    """A digest of a web page. While it stays the same, only the styles that any touch leaves can change."""
+    page = offered(session.device, SupportsMarkupDigest)
+    return await session.call(page.markup_digest) if page else None
+
+
 def differ(one: Image.Image | None, other: Image.Image | None) -> bool:
     if one is None or other is None or one.size != other.size:
         return one is not other
@@ -55,19 +70,22 @@ def _changed_pixels(one: Image.Image, other: Image.Image) -> int:
 
 @asynccontextmanager
 async def expecting_effect(
-    session: AppSession, area: Bounds, otherwise: str, *, trust_unseen: bool = False
+    session: AppSession, area: Bounds, otherwise: str, *, trust_unseen: bool = False, is_tap: bool = False
 ) -> AsyncIterator[None]:
     """Raise `NoEffectError` unless the input in this block changes the tree or the screenshot of this area.
 
     With `trust_unseen`, the input passes when no screenshot is available, as on a secure screen.
+    With `is_tap`, the `:hover` and `:focus` styles of a web page do not count.
     """
     picture, before = await stable_screenshot(session, area), _state(session.screen)
+    markup = await markup_of(session) if is_tap else None
     yield
     differs_since = None
     while _state(await session.settled()) == before:
         if picture is None and trust_unseen:
             return
-        if picture is None or not differ(picture, await screenshot_of(session, area)):
+        is_restyled = markup and markup == await markup_of(session)
+        if picture is None or is_restyled or not differ(picture, await screenshot_of(session, area)):
             differs_since = None
         elif waits.now() - (differs_since := differs_since or waits.now()) > waits.BLINK:
             return

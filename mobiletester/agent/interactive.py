@@ -198,6 +198,9 @@ class InteractiveAgent:
             await session.recent()
             return await session.condition() if watch or revision != session.revision else condition
         except CrashError as crash:  # Some drivers learn of a crash only by a call that fails.
+            with suppress(CrashError):
+                if (condition := await session.condition()).has_failed:
+                    return condition
             return AppCondition(AppState.CRASHED, log=str(crash))
 
     async def send_keys(self, text: str) -> None:

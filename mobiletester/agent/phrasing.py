@@ -21,7 +21,6 @@ _LINES = {
     "double_tap": "Double tap {target}",
     "long_press": "Long press {target}",
     "type": "Type {quoted} into {target}",
-    "clear": "Clear {target} field",
     "turn_on": "Turn on {target}",
     "turn_off": "Turn off {target}",
     "set": "Set {target} to {quoted}",
@@ -69,6 +68,8 @@ def _line(action: AnyAction) -> str:
     match action.do:
         case "scroll" | "swipe":
             return f"{action.do.title()} {fields['direction']}{on}"
+        case "clear":
+            return f"Clear {target}" if action.target and action.target.role else f"Clear the {target} field"
         case "scroll_to":
             return f"Scroll {fields['direction']} to {target}".replace("Scroll down", "Scroll", 1)
         case "drag":

@@ -100,6 +100,8 @@ class ScriptedAgent(InteractiveAgent):
         """Launch the app again. What steps changed on the phone is undone only with `reset`, or after a case."""
         had_case = self._open_case is not None
         await self.tear_down()
+        if reset:
+            self._runner.variables.forget_sources()
         await self._launch(reset=reset, anew=reset or had_case)
 
     async def close(self) -> None:
@@ -119,6 +121,7 @@ class ScriptedAgent(InteractiveAgent):
         """Launch the app and run the case's setup and steps. `listener` gets their events in place of the agent's."""
         await self.tear_down()
         self._cases_run += 1
+        self._runner.variables.forget_sources()
         self._shown = self._failed_check = None
         # A case that signs up would fail the second time with the same fake values.
         self._runner.variables.renew(FreshValues.for_case(case, self._seed, self._cases_run))

@@ -60,6 +60,11 @@ class Variables:
         self._fresh = fresh
         self._values = {name: value for name, value in self._values.items() if not self._is_fresh(name)}
 
+    def forget_sources(self) -> None:
+        """What was read or kept so far becomes plain variables, since the steps that gave it are in no saved case."""
+        self.remembered.clear()
+        self._kept.clear()
+
     def from_screen(self, text: str) -> str:
         """The app's text as a step writes it: with a placeholder for each value that differs from run to run."""
         text = PLACEHOLDER.sub(lambda m: m[0] if m["name"] in self.secrets else m[0].replace("${", "\\${"), text)

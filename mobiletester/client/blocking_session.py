@@ -1,9 +1,10 @@
 """A `DeviceSession` for synchronous code."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from devices import DeviceInfo, Screen
-from mobiletester.agent import StepResult
+from mobiletester.agent import AppCondition, CaseOutcome, StepResult
+from mobiletester.cases.case import Case
 from mobiletester.client.loop_thread import LoopThread
 from mobiletester.client.protocol import RunClient
 from mobiletester.runs.session import DeviceSession, Reading
@@ -33,8 +34,20 @@ class BlockingSession:
     def run(self, step: str) -> StepResult:
         return self._call(self._session.run(step))
 
-    def check(self, claim: str) -> StepResult:
-        return self._call(self._session.check(claim))
+    def act(
+        self,
+        action: Mapping[str, object],
+        *,
+        step: str | None = None,
+        expect: Sequence[Mapping[str, object]] | None = None,
+        expect_effect: bool = False,
+    ) -> StepResult:
+        return self._call(self._session.act(action, step=step, expect=expect, expect_effect=expect_effect))
+
+    def check(
+        self, claim: str, *, expect: Sequence[Mapping[str, object]] | None = None, complete: bool = True
+    ) -> StepResult:
+        return self._call(self._session.check(claim, expect=expect, complete=complete))
 
     def read(self, what: str) -> Reading:
         return self._call(self._session.read(what))
@@ -47,6 +60,15 @@ class BlockingSession:
 
     def screenshot(self) -> bytes:
         return self._call(self._session.screenshot())
+
+    def condition(self, *, watch: bool = False) -> AppCondition:
+        return self._call(self._session.condition(watch=watch))
+
+    def restart(self, *, reset: bool = False) -> AppCondition:
+        return self._call(self._session.restart(reset=reset))
+
+    def run_case(self, case: Case) -> CaseOutcome:
+        return self._call(self._session.run_case(case))
 
     def await_late_crash(self) -> None:
         self._call(self._session.await_late_crash())

@@ -8,8 +8,9 @@ from devices import AppState, Element, Role, Screen, SupportsReadClipboard, Unsu
 from mobiletester.agent import waits
 from mobiletester.agent.actions.action import Action
 from mobiletester.agent.actions.actionability import ensure_actionable
+from mobiletester.agent.actions.touch import Tap, TapPoint
 from mobiletester.agent.context import StepContext
-from mobiletester.agent.effects import differ, screenshot_of, stable_screenshot
+from mobiletester.agent.effects import differ, markup_of, screenshot_of, stable_screenshot
 from mobiletester.agent.errors import NoEffectError
 from mobiletester.agent.screen.state import screen_fingerprint
 from mobiletester.agent.session import AppSession
@@ -26,32 +27,37 @@ async def perform_with_effect(action: Action, context: StepContext, part: Part) 
     earlier, history, clipboard = session.screen, session.history, await _clipboard(session)
     # Touching anything takes the focus from a field.
     focused = [element.bounds for element in earlier.shown if _is_edited(element)]
-    picture = await stable_screenshot(session, earlier.bounds, focused)
+    began, picture = waits.now(), await stable_screenshot(session, earlier.bounds, focused)
+    while waits.now() < began + waits.QUIET:  # Without screenshots, the screen has not been watched yet.
+        await session.look(slowly=True)
     before, state = session.screen, await session.assert_alive()
-    restless = _changed(_states(earlier), _states(before))
+    markup = await markup_of(session) if isinstance(action, Tap | TapPoint) else None
+    watched = [earlier, *(read.screen for read in history.reads if read.last >= began)]
+    restless = {path for screen in watched if screen != before for path in _changed(_states(screen), _states(before))}
 
     def shows_effect(screen: Screen) -> bool:
         if screen == before:
             return False
-        has_new_focus = _edited(screen) - _edited(before)
-        return bool(has_new_focus or _changed(_states(before), _states(screen)) - restless) or (
-            screen.keyboard != before.keyboard
-        )
+        changed = _changed(_states(before), _states(screen)) - restless
+        return bool(changed or _edited(screen) - _edited(before)) or screen.keyboard != before.keyboard
 
     performed, differs_since = await action.perform(context, part), None
     take = partial(screenshot_of, session, before.bounds, focused)
     while session.history is not history:  # A switch that is on already gets no input.
         await session.settled()
         # A spinner that came and went counts too.
-        if any(shows_effect(read.screen) for read in session.history.reads) or await _clipboard(session) != clipboard:
+        if any(shows_effect(read.screen) for read in session.history.reads):
             return performed
-        if picture is None or not differ(picture, await take()):
+        is_restyled = markup and markup == await markup_of(session)
+        if picture is None or is_restyled or not differ(picture, await take()):
             differs_since = None
         elif waits.now() - (differs_since := differs_since or waits.now()) > waits.BLINK:
             return performed
         if (await session.assert_alive() is AppState.IN_FRONT) != (state is AppState.IN_FRONT):
             return performed
         if session.since_input > session.timeout and differs_since is None:
+            if await _clipboard(session) != clipboard:
+                return performed
             break
         await session.look(slowly=True)
     raise NoEffectError(f"{performed}, which changed nothing")

@@ -40,7 +40,7 @@ class Tap(ElementAction):
             await touch()  # A picture that changes by itself cannot tell what the tap did.
             return
         if (part.changes or element.from_pixels) and not (part.no_effect or _may_be_selected_already(element)):
-            async with expecting_effect(session, session.screen.bounds, f"{self}, which changed nothing"):
+            async with expecting_effect(session, session.screen.bounds, f"{self}, which changed nothing", is_tap=True):
                 await touch()
             return
         await touch()

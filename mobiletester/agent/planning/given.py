@@ -1,5 +1,6 @@
 """The plan that a session's caller gives. The caller takes the model's place, under the same rules."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -17,6 +18,9 @@ from mobiletester.agent.planning.planner import ModelVerdict, Plan, PlannedActio
 from mobiletester.agent.results import Handler, Proof, Trust
 from mobiletester.agent.screen.text import mentions
 from mobiletester.agent.steps.step import Kind, Part
+
+_WILDCARD = re.compile(r"\\.|\[[^\[\]]*\]|\{[\d,]*\}|\(\?\w*")
+"""The parts of a pattern whose letters and digits are not text to look for."""
 
 
 @dataclass(slots=True)
@@ -54,9 +58,10 @@ class GivenPlanner:
         done = " ; ".join(text for action in self.actions for text in texts_in(action.reworded(fill)))
         quotes = [text for text in map(fill, self.part.quotes) if not mentions(done, text)]
         numbers = [number for number in self.part.numbers if not mentions(done, number)]
+        has_dropped_one = bool(self.earlier and set(self.earlier.assertions) - set(evaluation.assertions))
         return [
             *["the caller says that its assertions do not cover the step"] * (not self.is_complete),
-            *["the caller needed a second try"] * (self.earlier is not None),
+            *["the caller needed a second try"] * has_dropped_one,
             *doubts_of_answer(evaluation, quotes, numbers),
             *["no assertion names a text or an id"] * (not any(map(_names_something, evaluation.assertions))),
         ]
@@ -99,4 +104,4 @@ def _names_something(assertion: Assertion) -> bool:
     """Whether it is about more than a role, as "a button is shown" is not."""
     is_lower_bound = assertion.matcher == "count" and not assertion.denies
     texts = assertion.find.texts if is_lower_bound and assertion.find else assertion.texts
-    return isinstance(assertion, Unchanged) or any(character.isalnum() for text in texts for character in text)
+    return isinstance(assertion, Unchanged) or any(map(str.isalnum, _WILDCARD.sub("", "".join(texts))))

@@ -47,7 +47,7 @@ _ACTIONS = [
     ("tap", rf"{_TAP} (?P<name>.+)"),
     ("toggle", rf"turns? (?P<way>on|off) (?P<name>(?:the )?(?:{_Q}|unlabell?ed ).*)"),
     ("type", r"(?:type|enter|input|fill)s?(?: in| out)? (?P<rest>.+)"),
-    ("clear", r"clears? (?P<name>.+ field)"),
+    ("clear", r"clears? (?P<name>.+ field|the unlabell?ed field .+)"),
     ("set", rf"sets? (?P<name>.+) to (?P<value>{_Q}|\d{{1,9}}(?:\.\d{{1,2}})?%?)"),
     ("scroll_to", rf"scrolls?(?: {_WAY})? to (?P<name>{_Q})"),
     ("scroll", rf"scrolls?(?: {_WAY})?"),
