@@ -2,8 +2,8 @@
 
 import asyncio
 import json
+import logging
 import os
-import sys
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
@@ -29,6 +29,8 @@ from mobiletester.reports.text import one_line
 from mobiletester.runs.device_request import DeviceRequest, matching_devices, no_device_message
 from mobiletester.runs.errors import ConflictError, NoDeviceError, ServerError
 from mobiletester.runs.explore.request import ExploreRequest
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -168,7 +170,7 @@ class ExploreCommand:
             show_exploration(context, exploration, folder, self._run_flags(exploration, is_virtual))
             if self.as_json:
                 result = exploration.model_dump(mode="json") | {"folder": folder and str(folder)}
-                print(json.dumps(result, indent=2), file=sys.stdout, flush=True)
+                print(json.dumps(result, indent=2), flush=True)
 
     def _run_flags(self, exploration: Exploration, is_virtual: bool) -> list[str]:
         """The written cases clear the app's data too, so they get the device that was allowed for that."""
@@ -196,8 +198,11 @@ async def _stopped_when(stopping: asyncio.Event, explorations: ExplorationClient
     """It is also stopped if the block raises, since a server would go on tapping with nobody watching."""
 
     async def stop() -> None:
-        with suppress(ConflictError, ServerError):
-            await explorations.stop(id)
+        try:
+            with suppress(ConflictError):
+                await explorations.stop(id)
+        except ServerError as error:
+            log.warning("Exploration %s may still be running. Stop it on the dashboard. %s", id, error)
 
     async def stop_when_asked() -> None:
         await stopping.wait()

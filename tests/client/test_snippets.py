@@ -40,3 +40,4 @@ def test_every_snippet_runs_and_writes_its_reports(tmp_path):
     for name in ("junit.xml", "async.xml"):
         assert etree.parse(tmp_path / "out" / name).xpath("//testcase[not(failure | error)]/@name") == ["home"]
     assert html.parse(tmp_path / "out/report.html").xpath("//img")
+    assert list((tmp_path / "out/explored/smoke").glob("*.yaml"))

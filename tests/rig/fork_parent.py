@@ -11,7 +11,7 @@ from pathlib import Path
 from mobiletester.cli import main
 
 PRELOADED = [
-    *(f"mobiletester.cli.{name}" for name in ("commands", "doctor", "importing", "run", "screen", "serve")),
+    *(f"mobiletester.cli.{name}" for name in ("commands", "doctor", "explore", "importing", "run", "screen", "serve")),
     "anthropic",
     "devices.virtual",
     "mobiletester.reports.junit",

@@ -1,18 +1,16 @@
 """Saves the cases that an exploration wrote among the saved cases, with their recordings."""
 
 import asyncio
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from devices import Platform
 from mobiletester.agent import Recordings, write_recording
 from mobiletester.cases.case import Case
 from mobiletester.cases.files import parse_cases
-from mobiletester.cases.shared_steps import used_names
 from mobiletester.reports.exploration import Exploration
 from mobiletester.runs.errors import ConflictError, NotFoundError, StoreError
 from mobiletester.runs.store.cases import CaseStore, SavedCase
-from mobiletester.runs.store.links import all_steps
 from mobiletester.runs.store.shared_steps import resolved
 
 _WRITTEN = Recordings(Path("recordings"))
@@ -56,7 +54,8 @@ def _content(case: Case) -> str:
 
 
 def _copy_recordings(written: Case, saved: Case, files: Mapping[str, bytes], recordings: Recordings) -> None:
-    for source, target in _recording_paths(written, saved, recordings):
+    for platform in Platform:
+        source, target = _WRITTEN.path(written, platform), recordings.path(saved, platform)
         try:
             if (data := files.get(source.as_posix())) and not target.exists():
                 write_recording(target, data.decode())
@@ -64,11 +63,3 @@ def _copy_recordings(written: Case, saved: Case, files: Mapping[str, bytes], rec
             raise StoreError(
                 f"Cannot write {target} ({error.strerror}). Make the recordings folder writable, and save again."
             ) from None
-
-
-def _recording_paths(written: Case, saved: Case, recordings: Recordings) -> Iterator[tuple[Path, Path]]:
-    """Where each recording may be among the exploration's files, and where a run of the saved case looks for it."""
-    for platform in Platform:
-        yield _WRITTEN.path(written, platform), recordings.path(saved, platform)
-        for name in used_names(all_steps(written)):
-            yield _WRITTEN.shared_path(written, platform, name), recordings.shared_path(saved, platform, name)
