@@ -6,6 +6,7 @@ import traceback
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 from secrets import token_hex
+from typing import TYPE_CHECKING
 
 from mobiletester.agent import Recordings, require_backends
 from mobiletester.cases.case import Case, CaseError
@@ -13,7 +14,6 @@ from mobiletester.reports.error import ErrorCode
 from mobiletester.reports.exploration import Exploration, ExplorationPhase, ExplorationStatus
 from mobiletester.runs.errors import ConflictError, InterruptedRunError, NotFoundError, QueueFullError, error_info
 from mobiletester.runs.events import now
-from mobiletester.runs.explore.explorer import Explorer
 from mobiletester.runs.explore.publisher import ExplorationPublisher
 from mobiletester.runs.explore.request import ExploreRequest
 from mobiletester.runs.explore.saved_cases import save_written_cases
@@ -25,6 +25,9 @@ from mobiletester.runs.session_factory import SessionFactory
 from mobiletester.runs.store.cases import SavedCase
 from mobiletester.runs.store.explorations import ExplorationPage, ExplorationStore
 from mobiletester.settings import Settings
+
+if TYPE_CHECKING:
+    from mobiletester.runs.explore.explorer import Explorer
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +42,7 @@ _INTERRUPTED = InterruptedRunError(
 
 @dataclass
 class _ActiveExploration:
-    explorer: Explorer
+    explorer: "Explorer"
     device: str | None
     publisher: ExplorationPublisher
     work: asyncio.Task[None] | None = None
@@ -70,6 +73,8 @@ class Explorations:
 
     async def start(self, request: ExploreRequest) -> Exploration:
         """Start an exploration, and return at once. It is saved before this returns."""
+        from mobiletester.runs.explore.explorer import Explorer  # Most labs never need its many modules.
+
         request, id = await self._ready_to_run(request), token_hex(6)
         explorer = Explorer(
             id,
