@@ -5,6 +5,7 @@ from devices.virtual.widgets import Icon
 from tests.rig.dashboard import DESKTOP, IN_BROWSER, PHONE
 from tests.rig.server import FALSE, TRUE, body
 from tests.web.bakery import BakeryLab
+from tests.web.large_map import show_large_map
 
 pytestmark = IN_BROWSER
 
@@ -33,7 +34,14 @@ async def test_no_page_has_a_serious_violation_or_scrolls_sideways(visit, size, 
     await web.served.client.post("/console", json={"packageName": "com.example.myapp", "askFirst": True})
     for step in (TRUE, "Tap Login", "Go back"):
         await web.served.client.post("/message", json={"content": step, "type": "user"})
+    await show_large_map(web)
+    await web.find("region", "Smoke suite").get_by_role("button", name="Reach").click()
+    await web.page.get_by_role("button", name="Screen 40, 1 finding").click()
+    await web.find("region", "Screen").get_by_role("button", name="The app crashed").click()
+    await check(web.find("link", "See the run that reproduced it"))
     for path, ready in {
+        "/explore": web.find("img", "Finished"),
+        "/explore?new=1": web.find("button", "Start exploring"),
         "/cases": web.page.get_by_role("img", name="Last runs"),
         "/history": web.find("img", "Failed"),
         "/history?view=cases": web.find("img", "Cost by day"),

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { Exploration, MapScreen } from "../api/types";
 import { count } from "../lib/format";
-import { distinct, groupBy } from "../lib/lists";
+import { distinct } from "../lib/lists";
 import { goToSection, setParams } from "../lib/route";
 import { findingId, findingsOn, isUnreached, screenOf, showOnMap } from "./explorations";
 import { UnreachedMark } from "./map/ScreenNode";
@@ -62,15 +62,12 @@ function Exits({ exploration, screen }: Props) {
     edges.length > 0 && (
       <Part title="Leads to">
         <ul>
-          {[...groupBy(edges, ({ target }) => `${target}`)].map(([target, [first, ...others]]) => (
-            <li key={target}>
-              <button type="button" className="link" onClick={() => showOnMap(Number(target))}>
-                {screenOf(exploration, Number(target))?.name}
-              </button>{" "}
-              <small>
-                {first?.step}
-                {others.length > 0 && `, and ${count(others.length, "other way")}`}
-              </small>
+          {edges.map(({ target, step }) => (
+            <li key={`${target} ${step}`}>
+              <button type="button" className="link" onClick={() => showOnMap(target)}>
+                {screenOf(exploration, target)?.name}
+              </button>
+              <small>{step}</small>
             </li>
           ))}
         </ul>
@@ -91,7 +88,13 @@ export function ScreenDetails({ exploration, screen }: Props) {
       <ScreenPicture explorationId={exploration.id} screen={screen} findings={findingsOn(exploration, screen)} />
       <ScreenFindings exploration={exploration} screen={screen} />
       <Part title="Steps that reach it">
-        {path.length ? <StepList steps={path} /> : <p className="muted">The walk starts here.</p>}
+        {path.length ? (
+          <StepList steps={path} />
+        ) : (
+          <p className="muted">
+            {screen === exploration.screens[0] ? "The walk starts here." : "No way from the start is known."}
+          </p>
+        )}
       </Part>
       {reachedBy && (
         <Part title="Your cases that reach it">

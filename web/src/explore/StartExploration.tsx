@@ -30,7 +30,7 @@ function ModelCheckbox({
       hint={
         executor
           ? `${executor} names screens, fills fields and says which controls are dangerous: about one call for each screen.`
-          : "The executor in Settings is not ready. The walk needs no model."
+          : "The executor in Settings is not ready. The walk needs no model, but nothing then warns of dangerous controls."
       }
       disabled={!executor}
       checked={checked}
@@ -69,7 +69,8 @@ export function StartExploration({ onClose }: { onClose: () => void }) {
       seed: seed ? Number(seed) : null,
       before: before || null,
       avoid: form.avoid.split("\n").filter((line) => line.trim()),
-      useModel,
+      // With null, the exploration notes why it had no model.
+      useModel: executor ? useModel : null,
       cases: compare ? cases.map(({ id }) => id) : [],
     };
     const started = await body(api.POST("/explorations", { body: request }));

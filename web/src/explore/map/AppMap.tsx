@@ -6,7 +6,7 @@ import { IconButton } from "../../ui/Button";
 import { findingsOn, isUnreached, isWalking } from "../explorations";
 import { Arrows } from "./Arrows";
 import { cornerOf, sizeOf, ZOOMS } from "./geometry";
-import { extentOf, growingLayout, type Layout, neighbour, tidyLayout } from "./layout";
+import { grow, type Layout, neighbour, tidyLayout } from "./layout";
 import { FindingsMark, ScreenNode, UnreachedMark } from "./ScreenNode";
 
 interface Props {
@@ -17,11 +17,22 @@ interface Props {
 
 const ZOOM_KEYS: Record<string, number> = { "+": 1, "=": 1, "-": -1 };
 
-/** The level at which most of a finished map is in view. */
-function fittingLevel(layout: Layout): number {
-  const { columns, rows } = extentOf(layout);
-  if (rows > 7) return 0;
-  return rows <= 2 && columns <= 5 ? 2 : 1;
+/** Pictures are as large as the number of screens allows. That number is not known during the walk. */
+function firstLevel(exploration: Exploration): number {
+  if (isWalking(exploration)) return 1;
+  const { length } = exploration.screens;
+  return length <= 5 ? 2 : length <= 40 ? 1 : 0;
+}
+
+function useLayout(exploration: Exploration, perRow: number): Layout {
+  const { screens, edges } = exploration;
+  const walking = isWalking(exploration);
+  const [earlier, setEarlier] = useState<Layout>(new Map());
+  const tidy = useMemo(() => !walking && tidyLayout(screens, edges, perRow), [walking, screens, edges, perRow]);
+  if (tidy) return tidy;
+  const grown = grow(earlier, screens, edges);
+  if (grown !== earlier) setEarlier(grown);
+  return grown;
 }
 
 /** A mouse drags the background to scroll. Touch does so by itself. */
@@ -46,11 +57,10 @@ function reveal(area: HTMLElement, { x, y }: { x: number; y: number }, size: { w
 
 export function AppMap({ exploration, selected, onSelect }: Props) {
   const { screens, edges, findings } = exploration;
-  const walking = isWalking(exploration);
-  const layout = useMemo(() => (walking ? growingLayout : tidyLayout)(screens, edges), [walking, screens, edges]);
   const [chosenLevel, setLevel] = useState<number>();
-  const level = chosenLevel ?? (walking ? 1 : fittingLevel(layout));
+  const level = chosenLevel ?? firstLevel(exploration);
   const zoom = ZOOMS[level] ?? ZOOMS[0];
+  const layout = useLayout(exploration, zoom.perRow);
   const area = useRef<HTMLElement>(null);
   const current = layout.get(selected ?? screens[0]?.id ?? 0);
   const { column, row } = (selected !== undefined && current) || {};

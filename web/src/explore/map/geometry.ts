@@ -8,18 +8,22 @@ export interface Zoom {
   /** The part of a cell, at its top centre, that arrows touch. */
   frame: readonly [width: number, height: number];
   gap: readonly [columns: number, rows: number];
+  /** How many screens with no children share a row. */
+  perRow: number;
 }
 
 /** In the first level, a name is beside its picture. In the others it is below. */
 export const ZOOMS = [
-  { width: 132, height: 36, frame: [132, 36], gap: [32, 8] },
-  { width: 92, height: 152, frame: [54, 114], gap: [20, 10] },
-  { width: 120, height: 220, frame: [86, 182], gap: [28, 12] },
-  { width: 170, height: 354, frame: [150, 316], gap: [44, 16] },
+  { width: 126, height: 36, frame: [126, 36], gap: [30, 8], perRow: 1 },
+  { width: 90, height: 150, frame: [52, 116], gap: [18, 22], perRow: 3 },
+  { width: 120, height: 216, frame: [82, 182], gap: [28, 24], perRow: 3 },
+  { width: 170, height: 350, frame: [142, 316], gap: [44, 26], perRow: 3 },
 ] as const satisfies Zoom[];
 
-const MARGIN = 20;
-const CORNER = 8;
+type Point = [x: number, y: number];
+
+const MARGIN = 24;
+const CORNER = 6;
 const ARROW_GAP = 3;
 const LANES = 4;
 
@@ -36,7 +40,13 @@ export function sizeOf(layout: Layout, zoom: Zoom) {
 function sidesOf(cell: Cell, zoom: Zoom) {
   const { x, y } = cornerOf(cell, zoom);
   const [width, height] = zoom.frame;
-  return { left: x + (zoom.width - width) / 2, right: x + (zoom.width + width) / 2, y: y + height / 2, cell: x };
+  return {
+    left: x + (zoom.width - width) / 2,
+    right: x + (zoom.width + width) / 2,
+    top: y,
+    y: y + height / 2,
+    cell: x,
+  };
 }
 
 /** The arrows of one screen share a vertical line. Lines of two screens that would overlap get different lanes. */
@@ -56,7 +66,7 @@ function lanesOf(layout: Layout): Map<number, number> {
   return lanes;
 }
 
-/** The SVG path of each screen's arrow from its parent. A screen is never in a row above its parent's. */
+/** The SVG path of each screen's arrow from its parent. It passes above the screens that share its row. */
 export function treeArrows(layout: Layout, zoom: Zoom): [id: number, path: string][] {
   const lanes = lanesOf(layout);
   return [...layout.values()].flatMap((cell) => {
@@ -64,9 +74,31 @@ export function treeArrows(layout: Layout, zoom: Zoom): [id: number, path: strin
     if (!parent) return [];
     const [from, to] = [sidesOf(parent, zoom), sidesOf(cell, zoom)];
     const x = from.cell + zoom.width + zoom.gap[0] / 2 - 4 * (lanes.get(parent.id) ?? 0);
-    const down = `H${x - CORNER}q${CORNER} 0 ${CORNER} ${CORNER}V${to.y - CORNER}q0 ${CORNER} ${CORNER} ${CORNER}`;
-    return [[cell.id, `M${from.right} ${from.y}${to.y > from.y ? down : ""}H${to.left - ARROW_GAP}`]];
+    const [above, centre] = [to.top - zoom.gap[1] + CORNER, (to.left + to.right) / 2];
+    const isNext = cell.column === parent.column + 1;
+    const rest: Point[] = isNext
+      ? [
+          [x, to.y],
+          [to.left - ARROW_GAP, to.y],
+        ]
+      : [
+          [x, above],
+          [centre, above],
+          [centre, to.top - ARROW_GAP],
+        ];
+    return [[cell.id, rounded([[from.right, from.y], [x, from.y], ...rest])]];
   });
+}
+
+/** A path along horizontal and vertical lines, with round corners. */
+function rounded(points: Point[]): string {
+  const near = ([x, y]: Point, [toX, toY]: Point) => [x + CORNER * Math.sign(toX - x), y + CORNER * Math.sign(toY - y)];
+  const parts = points.map((point, at) => {
+    const [before, after] = [points[at - 1], points[at + 1]];
+    if (!before) return `M${point}`;
+    return after ? `L${near(point, before)}Q${point} ${near(point, after)}` : `L${point}`;
+  });
+  return parts.join("");
 }
 
 /** The SVG path of any other edge. It leaves and arrives off centre, clear of the tree's arrows. */
