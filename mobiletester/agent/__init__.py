@@ -22,6 +22,7 @@ from mobiletester.agent.health import AppCondition
 from mobiletester.agent.interactive import InteractiveAgent
 from mobiletester.agent.open_case import CaseOutcome
 from mobiletester.agent.options import AgentOptions, AuditMode, Mode, VideoMode
+from mobiletester.agent.planning.proposal import ProposalRequest, propose_steps
 from mobiletester.agent.preview import Preview, preview_step, preview_with_model
 from mobiletester.agent.questions import Asker, Candidate, Question
 from mobiletester.agent.recording.files import Recordings, merge_recording, write_recording
@@ -84,6 +85,7 @@ __all__ = [
     "Notice",
     "Preview",
     "Proof",
+    "ProposalRequest",
     "Question",
     "Recordings",
     "RoundStarted",
@@ -109,6 +111,7 @@ __all__ = [
     "needs_model",
     "preview_step",
     "preview_with_model",
+    "propose_steps",
     "recording_file",
     "redact_recorded",
     "redact_screen",

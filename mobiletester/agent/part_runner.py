@@ -25,6 +25,7 @@ from mobiletester.agent.errors import (
     StepFailedError,
 )
 from mobiletester.agent.options import Mode
+from mobiletester.agent.planning.choosing import Chooser
 from mobiletester.agent.planning.literal import LiteralPlanner
 from mobiletester.agent.planning.model import ModelPlanner
 from mobiletester.agent.planning.planner import Plan, Planner
@@ -66,9 +67,15 @@ class PartRunner:
         self._planners = [given] if given else usual
         self._verifier = Verifier(context, part, poller, self._model)
         self._parameterizer = Parameterizer(context.variables, part, recalled)
+        self._chooser = Chooser(context, part)
         self._screens: list[Screen] = []
         self._actor: Planner | None = None
         self._varies = False
+
+    @property
+    def part(self) -> Part:
+        """The part as it should be recorded, with the user's answers in its words."""
+        return self._chooser.part
 
     async def run(self) -> Plan:
         """Returns the plan that passed, or raises `StepFailedError`."""
@@ -180,13 +187,16 @@ class PartRunner:
         replayed = len(self._done)
         while moves := await planner.moves(self._done):
             self._context.log.handlers.append(planner.handler)
-            if not await self._is_approved(moves.actions):
+            is_new = planner is not self._replay
+            actions = await self._chooser.choose(moves.actions, moves.ambiguity) if is_new else list(moves.actions)
+            if not await self._is_approved(actions):
                 if planner is self._model:
                     continue
                 return None
             self._actor, self._varies = planner, self._varies or moves.varies
-            for action in moves.actions:
-                await self._perform(action, is_new=planner is not self._replay)
+            while actions:
+                await self._perform(actions.pop(0), is_new=is_new)
+                actions = await self._chooser.choose(actions) if is_new else actions
             if not moves.more:
                 if self._recorded and self._recorded.actions and planner is not self._replay:
                     self._note_healed_actions(self._recorded.actions, replayed)

@@ -137,7 +137,7 @@ class StepRunner:
                 is_met, plan = await runner.is_met()
             else:
                 plan = await runner.run()
-            done.append(RecordedPart(**dict(part) | {"plan": plan}))
+            done.append(RecordedPart(**dict(runner.part) | {"plan": plan}))
         return done
 
     async def evaluate(self, context: StepContext, ahead: Sequence[Step]) -> tuple[bool, RecordedPart]:

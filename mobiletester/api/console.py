@@ -13,7 +13,7 @@ from mobiletester.api.formats import JPEG
 from mobiletester.api.runs import PackageQuery
 from mobiletester.api.schema import documented
 from mobiletester.api.streams import EVENTS, event_stream
-from mobiletester.cases.case import MAX_TEXT, CaseError, parse_package
+from mobiletester.cases.case import MAX_STEPS, MAX_TEXT, CaseError, parse_package
 from mobiletester.runs.console.saving import ConsoleCase
 from mobiletester.runs.console.state import ConsoleState, ConsoleStep
 from mobiletester.runs.execution import DeviceList
@@ -61,6 +61,34 @@ class Decision(Value):
     approve: bool
     hint: Text = ""
     """With a refusal: what the agent should do instead."""
+
+
+class Answer(Value):
+    id: int
+    """The question's id, so that a late answer cannot choose for another step."""
+    choice: int | None = None
+    """The candidate's number, from 1. Without one, the step is cancelled and fails."""
+
+
+class PlanGoal(Value):
+    goal: Text
+
+
+class PlanEdit(Value):
+    id: int
+    """The plan's id, so that a late decision cannot apply to other steps."""
+    steps: Annotated[tuple[Text, ...], Field(max_length=MAX_STEPS)] | None = None
+    """Steps in place of those that have not passed."""
+
+
+class PlanApproval(PlanEdit):
+    ask: bool = False
+    """Whether the steps may ask which element they mean."""
+
+
+class PlanRevision(PlanEdit):
+    hint: Text = ""
+    """What the model should do differently."""
 
 
 class CaseName(Value):
@@ -141,6 +169,43 @@ async def decide_approval(data: JSONBody[Decision], lab: NamedDependency[Lab]) -
     lab.console.decide(data.id, None if data.approve else data.hint)
 
 
+@post("/console/answer", status_code=204, opt=documented(errors=(409,)))
+async def answer_question(data: JSONBody[Answer], lab: NamedDependency[Lab]) -> None:
+    """Choose the element that the step in progress means, or cancel the step."""
+    lab.console.answer(data.id, data.choice)
+
+
+@post("/console/plan", status_code=202, opt=documented(errors=(409,)))
+async def request_plan(data: JSONBody[PlanGoal], lab: NamedDependency[Lab]) -> ConsoleState:
+    """Have the model propose steps for a goal, from the screen that the queued steps leave. None of them runs yet."""
+    async with lab.console.plan() as plan:
+        plan.request(data.goal)
+    return lab.console.state
+
+
+@post("/console/plan/approval", status_code=202, opt=documented(errors=(409,)))
+async def approve_plan(data: JSONBody[PlanApproval], lab: NamedDependency[Lab]) -> ConsoleState:
+    """Run a proposed plan, or go on with a paused one. It pauses at the first step that does not pass."""
+    async with lab.console.plan() as plan:
+        plan.approve(data.id, data.steps, ask=data.ask)
+    return lab.console.state
+
+
+@post("/console/plan/revision", status_code=202, opt=documented(errors=(409,)))
+async def revise_plan(data: JSONBody[PlanRevision], lab: NamedDependency[Lab]) -> ConsoleState:
+    """Refuse the steps that have not passed, and have the model propose others from the current screen."""
+    async with lab.console.plan() as plan:
+        plan.revise(data.id, data.steps, data.hint)
+    return lab.console.state
+
+
+@delete("/console/plan", opt=documented(errors=(409,)))
+async def discard_plan(lab: NamedDependency[Lab]) -> None:
+    """Discard the plan. Its steps that have started stay in the conversation."""
+    async with lab.console.plan() as plan:
+        plan.discard()
+
+
 @delete("/console/steps/{id:int}", opt=documented(errors=(409,)))
 async def remove_step(lab: NamedDependency[Lab], id: FromPath[int]) -> None:
     """Remove a queued or an ended step from the conversation."""
@@ -149,7 +214,7 @@ async def remove_step(lab: NamedDependency[Lab], id: FromPath[int]) -> None:
 
 @post("/console/case", opt=documented(errors=(409,)))
 async def save_console_case(data: JSONBody[CaseName], lab: NamedDependency[Lab]) -> ConsoleCase:
-    """Save the steps that passed as a case, with its recording."""
+    """Save the steps that passed as a case, with its recording. Its goal is by default that of the plan."""
     return await lab.console.save_case(data.name, data.goal, data.tags)
 
 
@@ -165,6 +230,11 @@ ROUTES = [
     type_text,
     interrupt_step,
     decide_approval,
+    answer_question,
+    request_plan,
+    approve_plan,
+    revise_plan,
+    discard_plan,
     remove_step,
     save_console_case,
 ]

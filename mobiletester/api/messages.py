@@ -23,6 +23,8 @@ class NewMessage(Value):
     type: Literal["user", "raw"]
     interrupt: bool = False
     """The step takes the place of the one in progress, ahead of the queue."""
+    ask: bool = False
+    """The sender answers questions and plans, which `GET /console` shows. Without it, a step never waits for either."""
 
 
 class Accepted(Value):
@@ -51,7 +53,7 @@ async def post_message(data: JSONBody[NewMessage], lab: NamedDependency[Lab]) ->
     if data.type == "raw":
         await lab.console.keys(data.content)
     else:
-        await lab.console.send(data.content, interrupt=data.interrupt)
+        await lab.console.send(data.content, interrupt=data.interrupt, ask=data.ask)
     return Accepted()
 
 

@@ -66,6 +66,10 @@ class Secrets:
     def __contains__(self, name: str) -> bool:
         return name.upper() in self._values or otp_key_name(name) in self._values
 
+    @property
+    def names(self) -> list[str]:
+        return list(self._values)
+
     def including(self, names: Iterable[str]) -> "Secrets":
         """A copy that also has the `on_request` secrets with these names."""
         wanted = {otp_key_name(name) or name.upper() for name in names}

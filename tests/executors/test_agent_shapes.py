@@ -5,8 +5,15 @@ import json
 import pytest
 
 from executors import Prompt
-from mobiletester.agent.planning.answers import ActionAnswer, CheckAnswer, PhoneActionAnswer, PhoneCheckAnswer
-from mobiletester.agent.steps.parse import ParseAnswer
+from mobiletester.agent.planning.answers import (
+    ActionAnswer,
+    AskingActionAnswer,
+    CheckAnswer,
+    PhoneActionAnswer,
+    PhoneCheckAnswer,
+)
+from mobiletester.agent.planning.proposal import Proposal
+from mobiletester.agent.steps.parse import ParseAnswer, RequestParseAnswer
 from tests.rig.model_dialects import DIALECTS
 from tests.rig.model_server import CATALOGUE, KEY_VARIABLE, ModelServer
 
@@ -25,6 +32,9 @@ ANSWERS = {
     CheckAnswer: {"seen": "Two hotels.", "expect": ASSERTIONS, "holds": True, "complete": False},
     PhoneActionAnswer: {"actions": [{"do": "send_push", "value": "Shipped", "other": "Shop"}]},
     PhoneCheckAnswer: {"seen": "No text.", "expect": [{"is": "clipboard_equals"}], "holds": True, "complete": True},
+    RequestParseAnswer: {"steps": [{"step": 3, "parts": PARTS}], "wantsTest": True},
+    AskingActionAnswer: {"actions": MOVES, "candidates": ["#1", "#2"]},
+    Proposal: {"steps": ['Type "Grüße" into "Name"'], "data": ["Grüße"]},
 }
 NULLS = {
     ParseAnswer: {"steps": [{"step": 3, "parts": [PARTS[0] | {"numbers": None, "visual": None}, PARTS[1]]}]},
@@ -32,6 +42,9 @@ NULLS = {
     CheckAnswer: {"expect": [each | {"wholeList": None} for each in ASSERTIONS], "visual": None},
     PhoneActionAnswer: {"cannot": None},
     PhoneCheckAnswer: {"expect": [{"is": "clipboard_equals", "value": None}]},
+    RequestParseAnswer: {"steps": [{"step": 3, "parts": [PARTS[0] | {"numbers": None}, PARTS[1]]}]},
+    AskingActionAnswer: {"cannot": None},
+    Proposal: {"note": None},
 }
 
 pytestmark = pytest.mark.parametrize("shape", ANSWERS, ids=lambda shape: shape.__name__)

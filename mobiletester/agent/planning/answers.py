@@ -92,6 +92,10 @@ class ActionAnswer(_Shape):
     need_screenshot: bool = False
 
 
+class AskingActionAnswer(ActionAnswer):
+    candidates: list[str] = Field(default=[], max_length=MAX_ITEMS)
+
+
 class CheckAnswer(_Shape):
     seen: str
     expect: list[_Assertion] = Field(max_length=MAX_ITEMS)  # type: ignore[valid-type]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pydantic import TypeAdapter, ValidationError
 
-from devices import Element, Key, Role, Screen
+from devices import Element, Key, Obstacle, Role, Screen
 from mobiletester.agent import waits
 from mobiletester.agent.actions import AnyAction
 from mobiletester.agent.assertions import AnyAssertion
@@ -15,7 +15,7 @@ from mobiletester.agent.context import StepContext
 from mobiletester.agent.errors import StepFailedError
 from mobiletester.agent.planning.literal_fields import ROLE_WORD, fields_called, names_and_values, shorter_names
 from mobiletester.agent.planning.literal_targets import qualified_target
-from mobiletester.agent.planning.planner import Plan, PlannedActions, PlannedCheck
+from mobiletester.agent.planning.planner import Ambiguity, Plan, PlannedActions, PlannedCheck
 from mobiletester.agent.results import Handler, Proof, Trust
 from mobiletester.agent.screen.candidates import for_recording
 from mobiletester.agent.screen.locator import (
@@ -29,7 +29,7 @@ from mobiletester.agent.screen.locator import (
     not_found_hint,
 )
 from mobiletester.agent.screen.numbers import amount
-from mobiletester.agent.screen.text import same
+from mobiletester.agent.screen.text import same, step_quote
 from mobiletester.agent.steps.literal import Form, is_always_literal, match_form
 from mobiletester.agent.steps.picture_forms import read_masks
 from mobiletester.agent.steps.step import Kind, Part, unquoted
@@ -50,7 +50,8 @@ class TargetNotFound:
     """Whether a model could not help either, as when the step matches several identical elements."""
 
 
-Binding = Plan | TargetNotFound | None
+Binding = Plan | PlannedActions | TargetNotFound | None
+"""`PlannedActions` have an ambiguity for the user to settle."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,16 +61,18 @@ class LiteralPlanner:
     handler: Handler = "literal"
 
     async def moves(self, done: Sequence[AnyAction]) -> PlannedActions | None:
-        plan = None if done else await self._plan()
-        return PlannedActions(plan.actions) if plan else None
+        binding = None if done else await self._bind()
+        if isinstance(binding, Plan):
+            return PlannedActions(binding.actions)
+        return binding if isinstance(binding, PlannedActions) else None
 
     async def check(self) -> PlannedCheck | None:
-        plan = await self._plan()
-        return PlannedCheck(plan) if plan else None
+        binding = await self._bind()
+        return PlannedCheck(binding) if isinstance(binding, Plan) else None
 
-    async def _plan(self) -> Plan | None:
+    async def _bind(self) -> Binding:
         _, binding = await bind_first(self.context, [self.part])
-        return binding if isinstance(binding, Plan) else None
+        return binding
 
 
 async def bind_first(context: StepContext, parts: Sequence[Part]) -> tuple[int, Binding]:
@@ -77,8 +80,9 @@ async def bind_first(context: StepContext, parts: Sequence[Part]) -> tuple[int, 
     session, no_model, started = context.session, context.model.unavailable(), waits.now()
     await (session.recent() if parts[0].within else session.settled())
     may_hide_keyboard, may_read_pixels = parts[0].acts and not context.approve, True
+    fill, can_ask = context.variables.as_shown, context.ask is not None
     while True:
-        position, best = best_binding([bind(part, session.screen, context.variables.as_shown) for part in parts])
+        position, best = best_binding([bind(part, session.screen, fill, can_ask=can_ask) for part in parts])
         if not isinstance(best, TargetNotFound):
             return position, best
         if may_hide_keyboard and session.may_omit_elements and session.is_quiet and not best.is_final:
@@ -104,13 +108,13 @@ async def bind_first(context: StepContext, parts: Sequence[Part]) -> tuple[int, 
     return position, best
 
 
-def bind(part: Part, screen: Screen, fill: Callable[[str], str] = str) -> Binding:
+def bind(part: Part, screen: Screen, fill: Callable[[str], str] = str, *, can_ask: bool = False) -> Binding:
     """`fill` turns placeholders into the text that the screen would show."""
     form = None if (part.open_text or part.visual) and not is_always_literal(part) else match_form(part)
     if form is None:
         return None
     try:
-        return _Binder(form, part, screen, fill).bind()
+        return _Binder(form, part, screen, fill, can_ask).bind()
     except ValidationError:  # Such as a blank text, or a wait past the longest.
         return None
 
@@ -120,6 +124,7 @@ def best_binding(bindings: Sequence[Binding]) -> tuple[int, Binding]:
         binding = bindings[position]
         return (
             isinstance(binding, Plan),
+            isinstance(binding, PlannedActions),
             isinstance(binding, TargetNotFound) and binding.is_failure,
             binding is not None,
         )
@@ -134,6 +139,7 @@ class _Binder:
     part: Part
     screen: Screen
     fill: Callable[[str], str]
+    can_ask: bool
 
     def bind(self) -> Binding:
         form, way = self.form, self.form["way"].lower()
@@ -164,8 +170,9 @@ class _Binder:
             case "type":
                 return self._type()
             case "clear":
-                found = self._fields(form.groups["name"])
-                return _do("clear", target=locator_for(found[0], self.screen, "")) if len(found) == 1 else None
+                if len(found := self._fields(form.groups["name"])) != 1:
+                    return self._ambiguous(found)
+                return _do("clear", target=locator_for(found[0], self.screen, ""))
             case "set":
                 return self._set()
             case "back":
@@ -191,14 +198,16 @@ class _Binder:
         form = self.form
         cuts = names_and_values(form.groups["rest"]) if form.name == "type" else [(form.groups["name"], form["value"])]
         for phrase, value in cuts:
-            if not (name := qualified_target(phrase[: -len(" field")] if form.name == "clear" else phrase)):
+            name = qualified_target(phrase)
+            if not (name := name or (qualified_target(phrase[: -len(" field")]) if form.name == "clear" else None)):
                 continue
             is_plain = bool(name.label) and not (name.near or name.nth or name.key)
             found = find(name.reworded(self.fill), self.screen)
             if len(found) != 1 or (is_plain and found[0].role is not name.role):
                 if is_plain:
                     return None
-                return TargetNotFound(not_found(name.reworded(self.fill), found, self.screen), is_failure=True)
+                missing = TargetNotFound(not_found(name.reworded(self.fill), found, self.screen), is_failure=True)
+                return self._ambiguous(found, unquoted(value) if form.name == "type" else value) or missing
             target = self._target(name, found[0], is_plain=is_plain)
             return self._on_element(found[0], target, unquoted(value) if form.name == "type" else value)
         return None
@@ -224,6 +233,22 @@ class _Binder:
                 return _do("set", target=target, text=value)
         return None
 
+    def _ambiguous(self, found: Sequence[Element], value: str = "") -> PlannedActions | None:
+        """The action with a choice of targets, if there is a user to ask and several of these can take it."""
+        form, text = self.form, self.part.text
+        if not self.can_ask:
+            return None
+        words = form.groups["rest" if form.name == "type" else "name"]
+        reachable = (each for each in found if each.obstacle is not Obstacle.COVERED)
+        plans = {each: plan for each in reachable if (plan := self._on_element(each, Locator(label=each.label), value))}
+        if len(plans) < 2:
+            return None
+        around = None
+        if place := re.search(rf"(?<=\s){re.escape(words)}(?!\w)", text):
+            before = text[: place.start()] + f"{step_quote(value)} into " * (form.name == "type")
+            around = before, " field" * (form.name == "clear") + text[place.end() :]
+        return PlannedActions(next(iter(plans.values())).actions, ambiguity=Ambiguity(list(plans), self.screen, around))
+
     def _toggle(self) -> Binding:
         *_, phrase = shorter_names(self.form.groups["name"])
         if (name := unquoted(phrase)) == phrase:
@@ -232,7 +257,8 @@ class _Binder:
             element for element in find(Locator(label=self.fill(name)), self.screen) if element.checked is not None
         ]
         if len(found) != 1:
-            return TargetNotFound(not_found(Locator(label=self.fill(name)), found, self.screen), is_failure=True)
+            why = not_found(Locator(label=self.fill(name)), found, self.screen)
+            return self._ambiguous(found) or TargetNotFound(why, is_failure=True)
         return self._on_element(found[0], self._target(Locator(label=name), found[0], is_plain=True), "")
 
     def _phone(self) -> Plan:
@@ -273,7 +299,7 @@ class _Binder:
                 is_variable = "${" in name and find(Locator(label=self.fill(name)), self.screen) == found
                 return _do(self._gesture, target=Locator(label=name, in_list=target.in_list) if is_variable else target)
             if found:
-                return self._unmet(name, found, is_quoted)
+                return self._ambiguous(found) or self._unmet(name, found, is_quoted)
         if self.form.name == "tap" and self._gesture == "tap" and (key := _key(names[-1], self.form["verb"])):
             return _do("press", key=key)
         return self._unmet(unquoted(names[-1]), [], is_quoted)
@@ -284,6 +310,8 @@ class _Binder:
             if len(found) == 1 and found[0].role in VALUE_ROLES and self._is_in_its_unit(found[0]):
                 target = Locator(label=name) if names_in(name) else locator_for(found[0], self.screen, "")
                 return _do("set", target=target, text=self.form["value"])
+            if ambiguous := self._ambiguous(found, self.form["value"]):
+                return ambiguous
         return None
 
     def _is_in_its_unit(self, control: Element) -> bool:
@@ -310,10 +338,12 @@ class _Binder:
         readings = [(found, value) for name, value in cuts if (found := self._fields(name))]
         if not readings:
             return TargetNotFound(f"its words name no field and value; {not_found_hint('', self.screen)}")
-        if len(readings) > 1 or len(readings[0][0]) > 1:
+        if len(readings) > 1:
             return None
-        (field,), value = readings[0]
-        return _do("type", target=locator_for(field, self.screen, ""), text=unquoted(value))
+        fields, value = readings[0]
+        if len(fields) > 1:
+            return self._ambiguous(fields, unquoted(value))
+        return _do("type", target=locator_for(fields[0], self.screen, ""), text=unquoted(value))
 
 
 def _do(do: str, **fields: object) -> Plan:

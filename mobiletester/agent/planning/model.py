@@ -14,7 +14,13 @@ from mobiletester.agent.model import Request
 from mobiletester.agent.pixels.elements import tree_of
 from mobiletester.agent.pixels.gaps import is_bare
 from mobiletester.agent.planning import prompts
-from mobiletester.agent.planning.answers import ActionAnswer, CheckAnswer, PhoneActionAnswer, PhoneCheckAnswer
+from mobiletester.agent.planning.answers import (
+    ActionAnswer,
+    AskingActionAnswer,
+    CheckAnswer,
+    PhoneActionAnswer,
+    PhoneCheckAnswer,
+)
 from mobiletester.agent.planning.model_actions import ActionReader
 from mobiletester.agent.planning.model_checks import CheckReader
 from mobiletester.agent.planning.planner import Plan, PlannedActions, PlannedCheck
@@ -54,8 +60,7 @@ class ModelPlanner:
 
     async def moves(self, done: Sequence[AnyAction]) -> PlannedActions:
         context = self._context
-        shape: type[ActionAnswer] = PhoneActionAnswer if self._is_about_phone else ActionAnswer
-        instructions = prompts.PHONE_ACT if self._is_about_phone else prompts.ACT
+        instructions, shape = self._action_prompt()
         wants_screenshot = False
         while True:
             screen = await self._readable_screen()
@@ -112,6 +117,11 @@ class ModelPlanner:
     def take_hint(self, hint: str) -> None:
         self.hint = hint
         self._tried.clear()
+
+    def _action_prompt(self) -> tuple[str, type[ActionAnswer]]:
+        if self._is_about_phone:
+            return prompts.PHONE_ACT, PhoneActionAnswer
+        return (prompts.ASKING_ACT, AskingActionAnswer) if self._context.ask else (prompts.ACT, ActionAnswer)
 
     def _request(self, instructions: str, screen: Screen, notes: list[str], jpeg: bytes | None) -> Request:
         text = prompts.write_request(self._context, self._part, screen, instructions, notes)

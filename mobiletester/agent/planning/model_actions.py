@@ -20,9 +20,9 @@ from mobiletester.agent.actions.touch import Tap, TapPoint
 from mobiletester.agent.actions.values import SetValue
 from mobiletester.agent.context import StepContext
 from mobiletester.agent.errors import InvalidAnswerError, StepFailedError
-from mobiletester.agent.planning.answers import ActionAnswer, Move, action_of
+from mobiletester.agent.planning.answers import ActionAnswer, AskingActionAnswer, Move, action_of
 from mobiletester.agent.planning.literal_fields import fields_called
-from mobiletester.agent.planning.planner import Plan, PlannedActions
+from mobiletester.agent.planning.planner import Ambiguity, Plan, PlannedActions
 from mobiletester.agent.screen.locator import Locator, find, locator_for, not_found, not_found_hint
 from mobiletester.agent.screen.numbers import find_numbers
 from mobiletester.agent.screen.text import mentions, quote, same
@@ -66,7 +66,15 @@ class ActionReader:
         if actions and self.healed:
             self._require_no_repeat(actions[0], self.healed)
         is_only_popup = bool(actions) and all(action.only_if for action in actions)
-        return PlannedActions(actions, bool(actions) and (answer.more or is_only_popup), answer.varies)
+        more, ambiguity = bool(actions) and (answer.more or is_only_popup), self._ambiguity(answer)
+        return PlannedActions(actions, more, answer.varies and not ambiguity, ambiguity)
+
+    def _ambiguity(self, answer: ActionAnswer) -> Ambiguity | None:
+        if not (isinstance(answer, AskingActionAnswer) and answer.actions):
+            return None
+        names = filter(None, (self._target(Move(do=answer.actions[0].do, target=each)) for each in answer.candidates))
+        found = {each for name in names for each in find(name.reworded(self.context.variables.as_shown), self.screen)}
+        return Ambiguity(sorted(found, key=lambda each: each.number), self.screen) if len(found) > 1 else None
 
     def _action(self, move: Move) -> AnyAction:
         other = self._target(Move(do=move.do, target=move.other)) if move.do in ("set", "drag") else None
@@ -122,7 +130,8 @@ class ActionReader:
         if not action.target or isinstance(action, ScrollTo):
             return ""
         for target in reversed(action.reworded(self.context.variables.as_shown).locators):
-            if len(found := find(target, self.screen)) != 1:
+            found = find(target, self.screen)
+            if len(found) != 1 and not (found and self.context.ask and not action.other):
                 return not_found(target, found, self.screen)
         if isinstance(action, Tap | Type | Clear) and found[0].role in (Role.LIST, Role.DIALOG):
             return f"{target} is a {found[0].role}, so a tap would land on whatever is in its middle; give the entry"

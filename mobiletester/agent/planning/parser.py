@@ -8,7 +8,8 @@ from mobiletester.agent.context import StepContext
 from mobiletester.agent.errors import InvalidAnswerError
 from mobiletester.agent.model import Request
 from mobiletester.agent.planning.literal import TargetNotFound, bind_first
-from mobiletester.agent.planning.planner import Plan
+from mobiletester.agent.planning.planner import Plan, PlannedActions
+from mobiletester.agent.questions import SupportsPlan
 from mobiletester.agent.steps import parse
 from mobiletester.agent.steps.literal import deciding_part, is_surely_literal, literal_readings
 from mobiletester.agent.steps.step import Part, Step
@@ -31,7 +32,7 @@ class StepParser:
             return sure
         if readings:
             position, binding = await bind_first(context, list(map(deciding_part, readings)))
-            if isinstance(binding, Plan):
+            if isinstance(binding, Plan | PlannedActions):
                 return readings[position]
             why = binding.why if isinstance(binding, TargetNotFound) else ""
         if step.number not in self.parsed:
@@ -56,13 +57,18 @@ class StepParser:
         return batch
 
     async def _ask(self, context: StepContext, batch: list[Step]) -> None:
+        planner = context.ask if isinstance(context.ask, SupportsPlan) else None
+
         async def read(answer: parse.ParseAnswer, is_second_try: bool) -> None:
+            if planner and isinstance(answer, parse.RequestParseAnswer) and answer.wants_test:
+                planner.offer_plan()
             for later in batch[1:]:
                 with suppress(InvalidAnswerError):  # That step is parsed again when it runs.
                     self.parsed[later.number] = parse.parts_of(later, answer)
             self.parsed[batch[0].number] = parse.parts_of(batch[0], answer)
 
+        instructions = parse.REQUEST_INSTRUCTIONS if planner else parse.INSTRUCTIONS
         # The step may turn out to have a time bound, so the screen is watched throughout.
-        request = Request(parse.INSTRUCTIONS, parse.write_request(batch), watch_until=math.inf)
+        request = Request(instructions, parse.write_request(batch), watch_until=math.inf)
         context.log.handlers.append("model")
-        await context.model.ask(request, parse.ParseAnswer, context.log, read)
+        await context.model.ask(request, parse.RequestParseAnswer if planner else parse.ParseAnswer, context.log, read)

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from pydantic import Field
 
+from devices import Element, Screen
 from mobiletester.agent.actions import AnyAction
 from mobiletester.agent.assertions import AnyAssertion
 from mobiletester.agent.results import Handler, Proof, Trust
@@ -27,12 +28,24 @@ class Plan(Value):
 
 
 @dataclass(frozen=True, slots=True)
+class Ambiguity:
+    """The elements of a screen that a target may mean. A planner gives one only if there is a user to ask."""
+
+    candidates: Sequence[Element]
+    screen: Screen
+    around: tuple[str, str] | None = None
+    """The part's text before and after the target's name, if a literal form tells where that is."""
+
+
+@dataclass(frozen=True, slots=True)
 class PlannedActions:
     actions: Sequence[AnyAction]
     more: bool = False
     """Whether the planner wants to see the screen that results, and go on."""
     varies: bool = False
     """Whether the choice depends on data or the date, and so must be made again on each run."""
+    ambiguity: Ambiguity | None = None
+    """What the first action's target may mean."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from datetime import date
 from importlib.resources import files
 
 from devices import Screen
+from executors import Executor
 from mobiletester.agent.actions.action import Action
 from mobiletester.agent.assertions.assertion import Assertion
 from mobiletester.agent.context import StepContext
@@ -30,6 +31,11 @@ PHONE_ACT = _instructions("act.txt", ALL_ACTIONS) + (
     "\n\nChange the phone's state only as the step asks, with values copied from the step. If it does not spell out "
     'a value that is needed, such as coordinates or a language tag, say so in "cannot".'
 )
+ASKING_ACT = ACT + (
+    "\n\nA tester is watching, and can be asked. If the step fits several elements, and neither tells them apart nor "
+    "leaves the choice to you (any, one of), do not guess. Make that action the first of an answer, with any of them "
+    'as its target, and list the #number or the label of each in "candidates", beside "actions".'
+)
 PHONE_CHECK = _instructions("check.txt", ALL_MATCHERS)
 
 
@@ -48,7 +54,12 @@ def write_request(context: StepContext, part: Part, screen: Screen, instructions
         tail.append(f"The whole step, of which you do only the part below: {quote(step, 500)}")
     tail.append(f"Step ({part.kind}): {part.text}")
 
-    room = _LONGEST_VIEW
-    if limit := context.model.executor.prompt_limit:
-        room = min(room, int(limit * _BYTES_A_TOKEN) - len("\n".join([instructions, *head, *tail]).encode()))
+    room = room_for_view(context.model.executor, [instructions, *head, *tail])
     return "\n".join([*head, "Screen:", render_view(screen, limit=room, about=part.text), *tail])
+
+
+def room_for_view(executor: Executor, other_lines: Sequence[str]) -> int:
+    """The bytes that a request has left for the screen."""
+    if limit := executor.prompt_limit:
+        return min(_LONGEST_VIEW, int(limit * _BYTES_A_TOKEN) - len("\n".join(other_lines).encode()))
+    return _LONGEST_VIEW

@@ -9,14 +9,17 @@ from mobiletester.agent.screen.text import label_parts, same, step_quote
 _LONGEST_NEIGHBOUR = 80
 
 
-def tell_apart(element: Element, candidates: Sequence[Element], screen: Screen) -> Locator | None:
+def tell_apart(
+    element: Element, candidates: Sequence[Element], screen: Screen, *, by_label: bool = True
+) -> Locator | None:
     """A locator that finds only this candidate, by its own label or else by its row. Its position is the last resort.
 
     An id is no use while there is a text: in many lists the ids number the rows, and so change with their order.
+    Without `by_label`, its text is a value that may change.
     """
     rivals = [other for other in candidates if other != element]
     shared_id = element.id if any(other.id == element.id for other in rivals) else ""
-    name = _as_text(element.label) or _as_text(shared_id)
+    name = _as_text(element.label) * by_label or _as_text(shared_id)
     named = Locator(label=name) if name else Locator(role=element.role, id=shared_id)
     choices = [named] if name else []
     choices += [named.model_copy(update={"near": (text,)}) for text in _row_texts(element, rivals, screen)]

@@ -5,15 +5,22 @@ from collections import Counter
 from collections.abc import Sequence
 from importlib.resources import files
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from mobiletester.agent.errors import InvalidAnswerError
+from mobiletester.agent.steps.literal import with_expected_effect
 from mobiletester.agent.steps.step import Kind, Part, Step
 
 MAX_STEPS = 40
 """The most steps in one request."""
 
 INSTRUCTIONS = files(__package__).joinpath("parse.txt").read_text(encoding="utf-8").strip()
+
+REQUEST_INSTRUCTIONS = INSTRUCTIONS + (
+    '\n\nA tester is writing this test with you. Set "wantsTest" beside "steps" to true if the text is no step, but '
+    'asks you to write a whole test, such as "test the checkout" or "write a test for search". An outcome to '
+    'reach, such as "check out as a guest", is a step. Give the parts either way.'
+)
 
 
 class ParsedStep(BaseModel):
@@ -23,6 +30,10 @@ class ParsedStep(BaseModel):
 
 class ParseAnswer(BaseModel):
     steps: list[ParsedStep]
+
+
+class RequestParseAnswer(ParseAnswer):
+    wants_test: bool = Field(default=False, alias="wantsTest")
 
 
 def write_request(steps: Sequence[Step]) -> str:
@@ -44,7 +55,7 @@ def parts_of(step: Step, answer: ParseAnswer) -> tuple[Part, ...]:
     if step.only_checks:
         parts = [part.model_copy(update={"kind": Kind.CHECK}) if part.acts else part for part in parts]
     validate_parts(parts, step)
-    return tuple(parts)
+    return with_expected_effect(step, tuple(parts))
 
 
 def validate_parts(parts: Sequence[Part], step: Step) -> None:

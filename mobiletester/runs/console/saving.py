@@ -19,11 +19,19 @@ class ConversationSaver:
         self._sessions, self._publisher = sessions, publisher
 
     async def save(self, passwords: Passwords, name: str, goal: str | None, tags: Sequence[str]) -> ConsoleCase:
-        transcript = self._publisher.transcript
+        """Without a `goal`, the case has that of the plan that it comes from."""
+        transcript, warnings = self._publisher.transcript, []
+        if (plan := transcript.state.plan) and plan.passed:
+            goal = goal or plan.goal
+            if plan.remaining:
+                warnings.append(
+                    f"The plan is not finished, so the case does not test all of its goal. It stops before: "
+                    f"{plan.remaining[0].text}"
+                )
         saved = await self._sessions.writer.save(transcript.draft(), passwords, name, goal, tags)
         self._publisher.transcript = self._publisher.transcript.model_copy(update={"saved_at": transcript.next_id})
         await self._publisher.save()
-        return ConsoleCase(**dict(saved))
+        return ConsoleCase(**dict(saved) | {"warnings": (*warnings, *saved.warnings)})
 
     async def keep_unsaved_steps(self, passwords: Passwords) -> None:
         """Save unsaved steps as a deleted case, which can be restored: the conversation may be someone else's."""

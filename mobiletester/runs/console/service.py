@@ -2,13 +2,17 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 
 from mobiletester.agent import StepStatus
 from mobiletester.cases.case import MAX_STEPS, CaseError
 from mobiletester.runs.console.approvals import Approvals
 from mobiletester.runs.console.device import ConsoleDevice
 from mobiletester.runs.console.errors import REFUSALS, as_route_error, raising_route_errors
+from mobiletester.runs.console.planning import PlanDecisions
+from mobiletester.runs.console.proposer import Proposer
 from mobiletester.runs.console.publisher import TranscriptPublisher
+from mobiletester.runs.console.questions import Questions
 from mobiletester.runs.console.saving import ConsoleCase, ConversationSaver
 from mobiletester.runs.console.state import ConsoleState, ConsoleStep
 from mobiletester.runs.console.step_queue import DirectInput, StepQueue
@@ -27,7 +31,12 @@ class Console:
         self._saver = ConversationSaver(sessions, publisher)
         self._device = ConsoleDevice(sessions, publisher, self._saver, self._restart_idle_timer)
         self._approvals = Approvals(publisher, self._restart_idle_timer)
-        self._queue = StepQueue(self._device, publisher, self._approvals, self._restart_idle_timer)
+        self._questions = Questions(publisher, self._restart_idle_timer)
+        proposer = Proposer(sessions, self._device, publisher)
+        self._queue = StepQueue(
+            self._device, publisher, self._approvals, self._questions, proposer, self._restart_idle_timer
+        )
+        self._plan = PlanDecisions(proposer, self._queue, self._device, publisher)
         self._idle_timer: asyncio.Task[None] | None = None
         self._stopping = asyncio.Lock()
 
@@ -62,12 +71,21 @@ class Console:
             await self._stop("the server was shut down")
         self._publisher.end()
 
-    async def send(self, text: str, *, interrupt: bool = False) -> None:
+    async def send(self, text: str, *, interrupt: bool = False, ask: bool = False) -> None:
+        """With `ask`, the step may wait for the answer to a question, or become the goal of a plan."""
         if not text.strip():
             raise CaseError("Missing content. Write a step, such as: Tap Login")
         async with self._stopping:
             self._require_capacity()
-            self._queue.add(self._device.passwords.secrets.redact_exact(text.strip()), interrupt=interrupt)
+            self._queue.add(self._device.passwords.secrets.redact_exact(text.strip()), interrupt=interrupt, ask=ask)
+        await self._publisher.save()
+
+    @asynccontextmanager
+    async def plan(self) -> AsyncIterator[PlanDecisions]:
+        """Decide about the plan in this block. The conversation is saved after it."""
+        async with self._stopping:
+            self._require_open()
+            yield self._plan
         await self._publisher.save()
 
     async def act(self, act: DirectInput) -> ConsoleStep:
@@ -91,6 +109,9 @@ class Console:
     def decide(self, approval: int, hint: str | None) -> None:
         self._approvals.decide(approval, hint)
 
+    def answer(self, question: int, choice: int | None) -> None:
+        self._questions.answer(question, choice)
+
     async def change(self, *, ask_first: bool | None = None, order: Sequence[int] = ()) -> ConsoleState:
         """Set ask-first mode, or reorder the queue. Ids that are no longer queued are ignored."""
         places = {step_id: place for place, step_id in enumerate(order)}
@@ -113,10 +134,13 @@ class Console:
     async def save_case(self, name: str, goal: str | None, tags: Sequence[str]) -> ConsoleCase:
         return await self._saver.save(self._device.passwords, name, goal, tags)
 
-    def _require_capacity(self) -> None:
+    def _require_open(self) -> None:
         if not self._device.continues:
             raise ConflictError(f"No console is open. Open one: {_HOW_TO_OPEN}")
-        if len(self.state.steps) + len(self.state.queue) >= MAX_STEPS:
+
+    def _require_capacity(self) -> None:
+        self._require_open()
+        if self.state.step_count >= MAX_STEPS:
             raise ConflictError(f"A conversation may have {MAX_STEPS} steps. Save it, and open a new console.")
 
     def _session(self) -> DeviceSession:
@@ -140,7 +164,7 @@ class Console:
     def _restart_idle_timer(self) -> None:
         async def pause_when_idle() -> None:
             await asyncio.sleep(self._idle_timeout)
-            if self._device.session and (not self._queue.is_running or self.state.approval):
+            if self._device.session and (not self._queue.is_running or self.state.approval or self.state.question):
                 await self._stop(f"nobody answered for {self._idle_timeout:g} s")
 
         if not self._stopping.locked():

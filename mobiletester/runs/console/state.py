@@ -6,8 +6,9 @@ from typing import Literal
 from pydantic import Field
 
 from devices import Platform
-from mobiletester.agent import Finding, Handler, Proof, StepStatus, Trust, Usage
+from mobiletester.agent import Finding, Handler, Proof, Question, StepStatus, Trust, Usage
 from mobiletester.reports.error import ErrorInfo
+from mobiletester.runs.console.plan import ConsolePlan
 from mobiletester.runs.events import now
 from mobiletester.value import Value
 
@@ -29,6 +30,8 @@ class ConsoleStep(Value):
     time: datetime = Field(default_factory=now)
     direct: bool = False
     """Whether the step was generated from a click or from typing on the screen."""
+    ask: bool = False
+    """Whether its sender answers questions. If not, an ambiguous target fails the step."""
     status: StepStatus = StepStatus.PENDING
     reason: str = ""
     actions: tuple[str, ...] = ()
@@ -44,6 +47,10 @@ class ConsoleStep(Value):
 class Approval(Value):
     id: int
     actions: tuple[str, ...]
+
+
+class PendingQuestion(Question):
+    id: int
 
 
 class Problem(Value):
@@ -70,8 +77,24 @@ class ConsoleState(Value):
     queue: tuple[ConsoleStep, ...] = ()
     approval: Approval | None = None
     """The actions that are waiting for the user's approval."""
+    question: PendingQuestion | None = None
+    """What the step in progress is waiting for the user to answer."""
+    plan: ConsolePlan | None = None
     problem: Problem | None = None
     """The latest problem. It is cleared when the next step starts."""
+
+    @property
+    def takes_new_plan(self) -> bool:
+        """Whether a new plan would replace none that is under way."""
+        return (
+            self.plan is None or self.plan.phase == "done" or (self.plan.phase == "proposed" and not self.plan.passed)
+        )
+
+    @property
+    def step_count(self) -> int:
+        """The steps of the conversation, with those that a running plan has yet to queue."""
+        to_queue = len(self.plan.remaining) - 1 if self.plan and self.plan.phase == "running" else 0
+        return len(self.steps) + len(self.queue) + to_queue
 
     def messages(self) -> list[Message]:
         steps = self.steps + self.queue

@@ -1,13 +1,15 @@
 """The stored form of the console's conversation. It survives pauses and restarts."""
 
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, JsonValue
 
-from mobiletester.agent import StepResult, StepStatus, redact_recorded
+from mobiletester.agent import Question, StepResult, StepStatus, redact_recorded
 from mobiletester.cases.secrets import Secrets
+from mobiletester.reports.error import ErrorInfo
 from mobiletester.reports.text import step_line
-from mobiletester.runs.console.state import ConsoleState, ConsoleStep, Message
+from mobiletester.runs.console.plan import ConsolePlan
+from mobiletester.runs.console.state import ConsoleState, ConsoleStep, Message, PendingQuestion
 from mobiletester.runs.session_case import CaseDraft, Entry, Launch, PassedStep, StrayInput
 from mobiletester.value import Value
 
@@ -44,14 +46,20 @@ class Transcript(Value):
     def launched(self) -> Self:
         return self.model_copy(update={"launches": (*self.launches, self.next_id)})
 
-    def queued(self, text: str, *, first: bool = False, direct: bool = False) -> Self:
-        step, queue = ConsoleStep(id=self.next_id, text=text, direct=direct), self.state.queue
+    def queued(self, text: str, *, first: bool = False, direct: bool = False, ask: bool = False) -> Self:
+        step, queue = ConsoleStep(id=self.next_id, text=text, direct=direct, ask=ask), self.state.queue
         return self._with_next_id().showing(queue=(step, *queue) if first else (*queue, step))
 
     def started(self) -> Self:
         """The head of the queue becomes the step in progress."""
         step = self.state.queue[0].model_copy(update={"status": StepStatus.RUNNING})
-        return self.showing(steps=(*self.state.steps, step), queue=self.state.queue[1:])
+        return self.showing(steps=(*self.state.steps, step), queue=self.state.queue[1:])._with_last_step()
+
+    def asking(self, question: Question) -> Self:
+        return self._with_next_id().showing(question=PendingQuestion(id=self.next_id, **dict(question)))
+
+    def reworded(self, text: str) -> Self:
+        return self._with_last_step(text=text)
 
     def acted(self, action: str) -> Self:
         return self._with_last_step(actions=(*self.state.steps[-1].actions, action))
@@ -59,12 +67,16 @@ class Transcript(Value):
     def ended(self, result: StepResult, plans: JsonValue = None) -> Self:
         step, shown = self.state.steps[-1], ("status", "reason", "handled_by", "proof", "trust", "usage")
         line = step_line(result.model_copy(update={"number": len(self.state.steps)}))
+        was_planned = self.state.plan and self.state.plan.is_at(step.id)
         ended = self._with_next_id()._with_last_step(
             **{name: getattr(result, name) for name in shown},
             actions=result.evidence.actions or step.actions,
             findings=result.evidence.findings,
             answer=Message(id=self.next_id, role="agent", content=line),
         )
+        if was_planned and (plan := ended.state.plan):
+            has_passed = result.status is StepStatus.PASSED
+            ended = ended.following(plan, first=True) if has_passed else ended.waiting(plan, "paused")
         return ended.model_copy(update={"plans": self.plans | {step.id: plans}})
 
     def cut_short(self, status: StepStatus, reason: str) -> Self:
@@ -75,7 +87,30 @@ class Transcript(Value):
         kept = self.cut_short(StepStatus.SKIPPED, f"not finished: {why}") if self.in_progress else self
         while kept.state.queue:
             kept = kept.started().cut_short(StepStatus.SKIPPED, f"not run: {why}")
-        return kept.showing(status="stable", approval=None)
+        return kept.without_proposal().showing(status="stable", approval=None, question=None)
+
+    def planning(self, goal: str, *, from_message: bool = False) -> Self:
+        return self._with_next_id().showing(plan=ConsolePlan(id=self.next_id, goal=goal, from_message=from_message))
+
+    def waiting(self, plan: ConsolePlan, phase: Literal["proposed", "paused"]) -> Self:
+        return self._with_next_id().showing(plan=plan.changed(id=self.next_id, phase=phase))
+
+    def following(self, plan: ConsolePlan, *, first: bool = False) -> Self:
+        """Queue the plan's next step. They are queued one at a time, so that none runs after one that did not pass."""
+        if not plan.remaining:
+            return self.showing(plan=plan.changed(phase="done"))
+        queued = self.queued(plan.remaining[0].text, first=first, ask=plan.ask)
+        return queued.showing(plan=plan.with_current(step_id=self.next_id).changed(phase="running"))
+
+    def without_proposal(self, error: ErrorInfo | None = None) -> Self:
+        """If the model was to propose steps, it will not. The plan keeps those that it had."""
+        if not ((plan := self.state.plan) and plan.phase == "proposing"):
+            return self
+        return self.waiting(plan.changed(error=error), "proposed") if plan.steps or error else self.showing(plan=None)
+
+    def without_plan(self) -> Self:
+        plan = self.state.plan
+        return self.showing(plan=None, queue=tuple(s for s in self.state.queue if not (plan and plan.is_at(s.id))))
 
     def with_stray_input(self, what: str) -> Self:
         return self.model_copy(update={"stray_inputs": self.stray_inputs | {self.next_id: what}})
@@ -95,6 +130,7 @@ class Transcript(Value):
         plans = {step_id: redact_recorded(kept, secrets) for step_id, kept in self.plans.items()}
         strays = {at: secrets.redact(what) for at, what in self.stray_inputs.items()}
         kept = self.showing(steps=tuple(map(redact, self.state.steps)), queue=tuple(map(redact, self.state.queue)))
+        kept = kept.showing(plan=self.state.plan and self.state.plan.redacted(secrets))
         return kept.model_copy(update={"plans": plans, "stray_inputs": strays})
 
     @property
@@ -107,7 +143,9 @@ class Transcript(Value):
         strays = self.stray_inputs | {step.answer.id: ", ".join(step.actions) for step in gone if step.answer}
         left = {name: tuple(s for s in getattr(self.state, name) if s.id != step_id) for name in ("steps", "queue")}
         plans = {each: plans for each, plans in self.plans.items() if each != step_id}
-        return self.showing(**left).model_copy(update={"plans": plans, "stray_inputs": strays})
+        kept = self.showing(**left).model_copy(update={"plans": plans, "stray_inputs": strays})
+        plan = self.state.plan
+        return kept.waiting(plan.with_current(step_id=None), "paused") if plan and plan.is_at(step_id) else kept
 
     @property
     def in_progress(self) -> ConsoleStep | None:
@@ -130,4 +168,7 @@ class Transcript(Value):
 
     def _with_last_step(self, **changes: Any) -> Self:
         *before, last = self.state.steps
-        return self.showing(steps=(*before, last.model_copy(update=changes)))
+        last, plan = last.model_copy(update=changes), self.state.plan
+        if plan and plan.is_at(last.id):
+            plan = plan.with_current(text=last.text, status=last.status)
+        return self.showing(steps=(*before, last), plan=plan)

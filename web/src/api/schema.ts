@@ -989,6 +989,90 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/console/answer": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Answer question
+         * @description Choose the element that the step in progress means, or cancel the step.
+         */
+        post: operations["answerQuestion"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/console/plan": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Request plan
+         * @description Have the model propose steps for a goal, from the screen that the queued steps leave. None of them runs yet.
+         */
+        post: operations["requestPlan"];
+        /**
+         * Discard plan
+         * @description Discard the plan. Its steps that have started stay in the conversation.
+         */
+        delete: operations["discardPlan"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/console/plan/approval": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Approve plan
+         * @description Run a proposed plan, or go on with a paused one. It pauses at the first step that does not pass.
+         */
+        post: operations["approvePlan"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/console/plan/revision": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Revise plan
+         * @description Refuse the steps that have not passed, and have the model propose others from the current screen.
+         */
+        post: operations["revisePlan"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/console/steps/{id}": {
         parameters: {
             query?: never;
@@ -1020,7 +1104,7 @@ export interface paths {
         put?: never;
         /**
          * Save console case
-         * @description Save the steps that passed as a case, with its recording.
+         * @description Save the steps that passed as a case, with its recording. Its goal is by default that of the plan.
          */
         post: operations["saveConsoleCase"];
         delete?: never;
@@ -1233,6 +1317,16 @@ export interface components {
             /** @default null */
             mode?: components["schemas"]["Mode"] | null;
         };
+        /** Answer */
+        Answer: {
+            /** Id */
+            id: number;
+            /**
+             * Choice
+             * @default null
+             */
+            choice?: number | null;
+        };
         /** Approval */
         Approval: {
             /** Id */
@@ -1422,6 +1516,16 @@ export interface components {
              * @default null
              */
             within: number | null;
+        };
+        /** Candidate */
+        Candidate: {
+            /** Description */
+            description: string;
+            /** Step */
+            step: string;
+            area: components["schemas"]["ScreenArea"] | null;
+            /** Byposition */
+            byPosition: boolean;
         };
         Case: components["schemas"]["Case-Input"];
         /**
@@ -1920,6 +2024,55 @@ export interface components {
              */
             queue?: number[] | null;
         };
+        /** ConsolePlan */
+        ConsolePlan: {
+            /** Id */
+            id: number;
+            /** Goal */
+            goal: string;
+            /**
+             * Phase
+             * @default proposing
+             * @enum {string}
+             */
+            phase: "proposing" | "proposed" | "running" | "paused" | "done";
+            /**
+             * Steps
+             * @default []
+             */
+            steps: components["schemas"]["PlannedStep"][];
+            /**
+             * Note
+             * @default
+             */
+            note: string;
+            /**
+             * Hint
+             * @default
+             */
+            hint: string;
+            /**
+             * Frommessage
+             * @default false
+             */
+            fromMessage: boolean;
+            /**
+             * Ask
+             * @default false
+             */
+            ask: boolean;
+            /**
+             * @default {
+             *       "modelCalls": 0,
+             *       "inputTokens": 0,
+             *       "outputTokens": 0,
+             *       "costUsd": 0
+             *     }
+             */
+            usage: components["schemas"]["Usage"];
+            /** @default null */
+            error: components["schemas"]["ErrorInfo"] | null;
+        };
         /** ConsoleState */
         ConsoleState: {
             /**
@@ -1974,6 +2127,10 @@ export interface components {
             /** @default null */
             approval: components["schemas"]["Approval"] | null;
             /** @default null */
+            question: components["schemas"]["PendingQuestion"] | null;
+            /** @default null */
+            plan: components["schemas"]["ConsolePlan"] | null;
+            /** @default null */
             problem: components["schemas"]["Problem"] | null;
         };
         /** ConsoleStep */
@@ -1992,6 +2149,11 @@ export interface components {
              * @default false
              */
             direct: boolean;
+            /**
+             * Ask
+             * @default false
+             */
+            ask: boolean;
             /** @default pending */
             status: components["schemas"]["StepStatus"];
             /**
@@ -2314,6 +2476,11 @@ export interface components {
              * @default
              */
             detail: string;
+            /**
+             * Rule
+             * @default null
+             */
+            rule: string | null;
             /** Screen */
             screen: number;
             /** @default null */
@@ -2635,6 +2802,11 @@ export interface components {
              * @default false
              */
             interrupt?: boolean;
+            /**
+             * Ask
+             * @default false
+             */
+            ask?: boolean;
         };
         /**
          * Notice
@@ -2689,6 +2861,15 @@ export interface components {
         "OptionalBlock-Output": {
             /** Optional */
             optional: (string | components["schemas"]["IfBlock-Output"] | components["schemas"]["RepeatBlock-Output"] | components["schemas"]["WhileBlock-Output"] | components["schemas"]["OptionalBlock-Output"] | components["schemas"]["RetryBlock-Output"] | components["schemas"]["UseShared-Output"] | components["schemas"]["Call-Output"] | components["schemas"]["RunCommand-Output"])[];
+        };
+        /** PendingQuestion */
+        PendingQuestion: {
+            /** Text */
+            text: string;
+            /** Candidates */
+            candidates: components["schemas"]["Candidate"][];
+            /** Id */
+            id: number;
         };
         /**
          * PhoneConditions
@@ -2783,6 +2964,53 @@ export interface components {
             number: number;
             /** Caption */
             caption: string;
+        };
+        /** PlanApproval */
+        PlanApproval: {
+            /** Id */
+            id: number;
+            /**
+             * Steps
+             * @default null
+             */
+            steps?: string[] | null;
+            /**
+             * Ask
+             * @default false
+             */
+            ask?: boolean;
+        };
+        /** PlanGoal */
+        PlanGoal: {
+            /** Goal */
+            goal: string;
+        };
+        /** PlanRevision */
+        PlanRevision: {
+            /** Id */
+            id: number;
+            /**
+             * Steps
+             * @default null
+             */
+            steps?: string[] | null;
+            /**
+             * Hint
+             * @default
+             */
+            hint?: string;
+        };
+        /** PlannedStep */
+        PlannedStep: {
+            /** Text */
+            text: string;
+            /** @default pending */
+            status: components["schemas"]["StepStatus"];
+            /**
+             * Stepid
+             * @default null
+             */
+            stepId: number | null;
         };
         /**
          * Platform
@@ -3578,6 +3806,20 @@ export interface components {
             usedByCases: components["schemas"]["SharedStepsUser"][];
             /** Usedbysharedsteps */
             usedBySharedSteps: components["schemas"]["SharedStepsUser"][];
+        };
+        /**
+         * ScreenArea
+         * @description A rectangle, in fractions of the screen's width and height.
+         */
+        ScreenArea: {
+            /** Left */
+            left: number;
+            /** Top */
+            top: number;
+            /** Width */
+            width: number;
+            /** Height */
+            height: number;
         };
         /**
          * ScreenshotSaved
@@ -9015,6 +9257,408 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    "X-Error-Code": components["headers"]["X-Error-Code"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    "X-Error-Code": components["headers"]["X-Error-Code"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    "X-Error-Code": components["headers"]["X-Error-Code"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    "X-Error-Code": components["headers"]["X-Error-Code"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description Request Entity Too Large */
+            413: {
+                headers: {
+                    "X-Error-Code": components["headers"]["X-Error-Code"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    "X-Error-Code": components["headers"]["X-Error-Code"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+        };
+    };
+    answerQuestion: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Answer"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    "X-Error-Code": components["headers"]["X-Error-Code"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    "X-Error-Code": components["headers"]["X-Error-Code"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    "X-Error-Code": components["headers"]["X-Error-Code"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    "X-Error-Code": components["headers"]["X-Error-Code"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description Request Entity Too Large */
+            413: {
+                headers: {
+                    "X-Error-Code": components["headers"]["X-Error-Code"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    "X-Error-Code": components["headers"]["X-Error-Code"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+        };
+    };
+    requestPlan: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PlanGoal"];
+            };
+        };
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConsoleState"];
+                };
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    "X-Error-Code": components["headers"]["X-Error-Code"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    "X-Error-Code": components["headers"]["X-Error-Code"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    "X-Error-Code": components["headers"]["X-Error-Code"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    "X-Error-Code": components["headers"]["X-Error-Code"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description Request Entity Too Large */
+            413: {
+                headers: {
+                    "X-Error-Code": components["headers"]["X-Error-Code"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    "X-Error-Code": components["headers"]["X-Error-Code"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+        };
+    };
+    discardPlan: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    "X-Error-Code": components["headers"]["X-Error-Code"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    "X-Error-Code": components["headers"]["X-Error-Code"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    "X-Error-Code": components["headers"]["X-Error-Code"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    "X-Error-Code": components["headers"]["X-Error-Code"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    "X-Error-Code": components["headers"]["X-Error-Code"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+        };
+    };
+    approvePlan: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PlanApproval"];
+            };
+        };
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConsoleState"];
+                };
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    "X-Error-Code": components["headers"]["X-Error-Code"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    "X-Error-Code": components["headers"]["X-Error-Code"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    "X-Error-Code": components["headers"]["X-Error-Code"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    "X-Error-Code": components["headers"]["X-Error-Code"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description Request Entity Too Large */
+            413: {
+                headers: {
+                    "X-Error-Code": components["headers"]["X-Error-Code"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    "X-Error-Code": components["headers"]["X-Error-Code"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+        };
+    };
+    revisePlan: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PlanRevision"];
+            };
+        };
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConsoleState"];
+                };
             };
             /** @description Bad Request */
             400: {
