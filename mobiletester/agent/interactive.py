@@ -16,7 +16,8 @@ from mobiletester.agent.assertions.poller import AssertionPoller, Evaluation
 from mobiletester.agent.context import Approver, StepContext
 from mobiletester.agent.errors import BadPlanError, CrashError, SetupError, StepFailedError
 from mobiletester.agent.events import Listener
-from mobiletester.agent.given import GivenAction, check_parts, read_action, read_assertions, require_named
+from mobiletester.agent.given import read_action, read_assertions, require_named
+from mobiletester.agent.given_step import GivenAction, check_parts
 from mobiletester.agent.health import AppCondition
 from mobiletester.agent.options import AgentOptions
 from mobiletester.agent.phrasing import StepWriter

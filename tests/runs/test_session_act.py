@@ -6,6 +6,7 @@ from devices.virtual import App
 from devices.virtual.widgets import Button, Field, IconButton, List, Page, Row, Spinner, Switch, Tab, Text
 from mobiletester.agent import SetupError
 from mobiletester.runs.errors import OptionsError
+from tests.rig.answers import act
 from tests.rig.session_harness import SessionHarness, element
 
 SAVE = {"do": "tap", "target": "Save"}
@@ -353,6 +354,21 @@ def test_an_effect_is_only_what_the_input_may_have_caused(phone, platform, steps
     app = phone(controls, platform=platform)
     last = app.run(*steps[:-1], f"{steps[-1]} and expect an effect", check_timeout=2).steps[-1]
     assert (last.status, last.failure) == (("passed", None) if has_effect else ("failed", "no_effect")), last.reason
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        [{"kind": "action"}],
+        [{"kind": "action", "text": "Hit the button"}, {"kind": "check", "text": "and expect an effect"}],
+    ],
+)
+def test_code_looks_for_the_effect_however_a_model_splits_the_step(phone, parts):
+    step, options = "Hit the button and expect an effect", {"parse": lambda _: {"steps": [{"step": 1, "parts": parts}]}}
+    ran = [
+        phone(controls).run(step, model=[act("tap", name)], check_timeout=1, **options) for name in ("Dead", "Toast")
+    ]
+    assert [(each.statuses, each.steps[0].failure) for each in ran] == [(["failed"], "no_effect"), (["passed"], None)]
 
 
 def test_a_text_that_changes_by_itself_is_no_effect(phone):

@@ -46,7 +46,7 @@ def entries_of(recordings: Recordings | None, case: Case, platform: Platform) ->
     recording = CaseRecording(recordings, case, platform, nodes := case.walk(), is_fresh=False)
     recording.load()
     entries = (recording.entry(node.number) for node in nodes)
-    return [entry and entry.model_dump(mode="json", exclude_defaults=True) for entry in entries]
+    return [entry.model_dump(mode="json", exclude_defaults=True) if entry else None for entry in entries]
 
 
 def recording_file(case: Case, platform: Platform, kept: Sequence[JsonValue]) -> tuple[str, str]:

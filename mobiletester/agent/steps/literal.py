@@ -166,6 +166,17 @@ def literal_readings(step: Step) -> Iterator[tuple[Part, ...]]:
             yield check, action
 
 
+def with_expected_effect(step: Step, parts: tuple[Part, ...]) -> tuple[Part, ...]:
+    """A model's parse of a step that ends in "and expect an effect", with that claim left to code."""
+    if not any(_EFFECT.fullmatch(step.body, joint.end()) for joint in _JOINT.finditer(blank_quotes(step.body))):
+        return parts
+    if (last := max((place for place, part in enumerate(parts) if part.acts), default=None)) is None:
+        return parts
+    # Only the check that the model made of those words has nothing in it but a joint.
+    rest = [part for part in parts[last + 1 :] if _JOINT.sub("", f"a {_EFFECT.sub('', part.text)} ").strip() != "a"]
+    return (*parts[:last], parts[last].model_copy(update={"needs_effect": True, "no_effect": False}), *rest)
+
+
 def deciding_part(parts: tuple[Part, ...]) -> Part:
     """The part whose element must be on the screen for this reading of the step to apply."""
     return next((part for part in parts if part.acts), parts[0])
