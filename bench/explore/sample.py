@@ -111,4 +111,8 @@ SUBJECT = Subject(
     screens=tuple(ShopApp().routes),
     bugs=tuple(SeededBug(bug.name, bug.kind, bug.path) for bug in _BUGS),
     start=_start,
+    true_findings={
+        f'button "{change} quantity" in Cart: touch-target': "the layout makes an icon button 40 dp, not 48"
+        for change in ("Increase", "Decrease")
+    },
 )

@@ -109,7 +109,9 @@ def figures(name: str, subject: Subject, outcomes: Sequence[Outcome]) -> Iterato
     if model:
         calls, screens = sum(each.model_calls for each in model), sum(each.map_screens for each in model)
         routes = sum(each.coverage(subject) for each in model)
-        value = f"{calls / max(screens, 1):.2f} ({calls} for {screens} on the maps, which are {routes} of the app's)"
+        value = (
+            f"{calls / max(screens, 1):.2f} ({calls} for {screens} screens on the maps, {routes} by the app's count)"
+        )
         is_met = 0 < calls <= _CALLS_A_SCREEN * screens
         yield Metric(f"{name}: calls to a scripted model, a screen", value, f"at most {_CALLS_A_SCREEN}", is_met)
     for each in seeding:

@@ -30,7 +30,7 @@ _LAST_PHASE = {
     Part.GOOD: ExplorationPhase.ENDED,
     Part.RANDOM: ExplorationPhase.WALKING,
     Part.BUGS: ExplorationPhase.REPRODUCING,
-    Part.MODEL: ExplorationPhase.ENDED,
+    Part.MODEL: ExplorationPhase.WALKING,
 }
 """A trial stops its exploration after the last phase that its figures need."""
 
