@@ -20,6 +20,7 @@ from mobiletester.agent.events import (
 )
 from mobiletester.agent.health import AppCondition
 from mobiletester.agent.interactive import InteractiveAgent
+from mobiletester.agent.model import REPLAY_ONLY
 from mobiletester.agent.open_case import CaseOutcome
 from mobiletester.agent.options import AgentOptions, AuditMode, Mode, VideoMode
 from mobiletester.agent.planning.proposal import ProposalRequest, propose_steps
@@ -52,9 +53,18 @@ from mobiletester.agent.screen.redaction import redact_screen
 from mobiletester.agent.screen.view import render_view
 from mobiletester.agent.scripted import Script, ScriptedAgent, as_check, as_reading
 from mobiletester.agent.variables import describe_undefined
+from mobiletester.agent.vocabulary import (
+    action_fields,
+    assertion_schema,
+    describe_action,
+    describe_actions,
+    describe_assertion_keys,
+    describe_assertions,
+)
 from mobiletester.agent.waits import TEARDOWN as TEARDOWN_LIMIT
 
 __all__ = [
+    "REPLAY_ONLY",
     "TEARDOWN_LIMIT",
     "AccessibilityFound",
     "ActionDone",
@@ -102,9 +112,15 @@ __all__ = [
     "Trust",
     "Usage",
     "VideoMode",
+    "action_fields",
     "annotate_screenshot",
     "as_check",
     "as_reading",
+    "assertion_schema",
+    "describe_action",
+    "describe_actions",
+    "describe_assertion_keys",
+    "describe_assertions",
     "describe_undefined",
     "entries_of",
     "merge_recording",

@@ -1,5 +1,6 @@
 """The commands and their flags. Each imports its implementation only when it runs, which keeps `--help` quick."""
 
+import os
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
@@ -232,6 +233,29 @@ def explore(
         server=server,
         config=config,
     )
+    raise Exit(run_command(command, config, data_dir, virtual, {"recordings": recordings}))
+
+
+@app.command()
+def mcp(
+    project: Annotated[
+        Path | None, Option(metavar="DIR", exists=True, file_okay=False, help="Work here, not in the current folder.")
+    ] = None,
+    recordings: Annotated[
+        Path | None, Option(metavar="DIR", file_okay=False, help="Keep recordings here, not in recordings/.")
+    ] = None,
+    server: ServerUrl = None,
+    config: Config = None,
+    data_dir: DataDir = None,
+    virtual: Virtual = False,
+) -> None:
+    """Let a coding agent write and run cases, over the Model Context Protocol on stdio."""
+    from mobiletester.cli.context import run_command
+    from mobiletester.cli.mcp import serve_mcp
+
+    if project:
+        os.chdir(project)
+    command = partial(serve_mcp, config=config, server=server)
     raise Exit(run_command(command, config, data_dir, virtual, {"recordings": recordings}))
 
 

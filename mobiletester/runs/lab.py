@@ -13,6 +13,7 @@ from mobiletester.agent import Listener, Recordings
 from mobiletester.cases.phone import PhoneConditions
 from mobiletester.cases.secrets import Secrets
 from mobiletester.runs.attachments import Attachments
+from mobiletester.runs.authoring.registry import AuthoringSessions
 from mobiletester.runs.console.publisher import TranscriptPublisher
 from mobiletester.runs.console.service import Console
 from mobiletester.runs.device_request import SESSION, DeviceRequest
@@ -58,6 +59,7 @@ class Lab:
     sessions: SessionFactory
     attachments: Attachments
     explorations: Explorations
+    authoring: AuthoringSessions
 
     @asynccontextmanager
     async def session(
@@ -146,6 +148,8 @@ async def open_lab(
             settings, preferences, ExplorationStore(database), sessions, runs, owner, has_fleet=fleet is not None
         )
         stack.push_async_callback(explorations.close)
+        authoring = AuthoringSessions(sessions, settings.console.idle_timeout)
+        stack.push_async_callback(authoring.close)
         history, attachments = History(database), Attachments(store, settings.recordings_dir)
         lab = Lab(
             settings,
@@ -161,6 +165,7 @@ async def open_lab(
             sessions,
             attachments,
             explorations,
+            authoring,
         )
         await _prune_and_recover(lab)
         stack.callback(asyncio.create_task(_prune_and_recover_periodically(lab)).cancel)
