@@ -97,6 +97,16 @@ async def test_screens_stay_in_place_while_the_map_grows_and_stop_keeps_them(vis
     assert [device["runId"] for device in (await web.json("/devices"))["devices"]] == [None, None]
 
 
+async def test_ending_the_walk_still_writes_the_smoke_suite(visit):
+    web = await visit("/explore?new=1&device=virtual-android&app=com.example.myapp&seed=1")
+    await web.press("Start exploring")
+    await expect(nodes(web).first).to_be_visible()
+    await web.press("End the walk")
+    await expect(web.page.locator(".page-title .badge")).to_have_text("Finished")
+    await expect(web.find("region", "Notes")).to_contain_text("controls left to try")
+    await expect(web.find("button", "Save as cases")).to_be_visible()
+
+
 async def test_large_map_has_one_arrow_to_each_screen_and_no_overlap_at_any_zoom(visit):
     web = await visit()
     await show_large_map(web)
