@@ -2,8 +2,13 @@
 
 import pytest
 
+from devices import HierarchyError, parse_hierarchy
 from devices.virtual.widgets import Button, Field, IconButton, Row, Switch, Text
 from mobiletester.agent import save_recording
+from mobiletester.agent.planning.literal import bind
+from mobiletester.agent.screen.candidates import in_words, tell_apart
+from mobiletester.agent.screen.locator import Locator, find
+from mobiletester.agent.steps.step import Kind, Part
 from mobiletester.cases.case import Case
 from tests.rig.answers import act, move
 from tests.rig.basket import Basket
@@ -141,3 +146,20 @@ def test_run_tells_its_model_of_no_one_to_ask(basket):
     ran = basket.run("Throw out the tea", model=[act("tap", "Remove", near="Tea")])
     assert not [each for each in ran.all_requests if "candidates" in str(each.body) or "wantsTest" in str(each.body)]
     assert "2 elements fit" in basket.run("Tap Remove").failure
+
+
+def test_on_real_screens_the_words_for_each_twin_are_read_back_as_that_twin(corpus):
+    twins = 0
+    for file in [*corpus.glob("*/*.xml"), *corpus.glob("*/*.json")]:
+        try:
+            screen = parse_hierarchy(file.read_bytes())
+        except HierarchyError:
+            continue
+        for element in screen.shown:
+            found = find(Locator(label=element.label), screen) if element.tappable else []
+            if len(found) > 1 and element in found:
+                twins += 1
+                step = f"Tap {in_words(tell_apart(element, found, screen))}"
+                (action,) = bind(Part(kind=Kind.ACTION, text=step), screen).actions
+                assert find(action.target, screen) == [element], (file.name, step)
+    assert twins > 30

@@ -12,7 +12,7 @@ _LONGEST_NEIGHBOUR = 80
 def tell_apart(
     element: Element, candidates: Sequence[Element], screen: Screen, *, by_label: bool = True
 ) -> Locator | None:
-    """A locator that finds only this candidate, by its own label or else by its row. Its position is the last resort.
+    """A locator that finds only this candidate, by its label, its role or its row. Its position is the last resort.
 
     An id is no use while there is a text: in many lists the ids number the rows, and so change with their order.
     Without `by_label`, its text is a value that may change.
@@ -21,7 +21,7 @@ def tell_apart(
     shared_id = element.id if any(other.id == element.id for other in rivals) else ""
     name = _as_text(element.label) * by_label or _as_text(shared_id)
     named = Locator(label=name) if name else Locator(role=element.role, id=shared_id)
-    choices = [named] if name else []
+    choices = [named, Locator(label=name, role=element.role)] if name else []
     choices += [named.model_copy(update={"near": (text,)}) for text in _row_texts(element, rivals, screen)]
     for alike in (named, Locator(role=element.role, label=element.label, id=element.id)):
         if element in (found := find(alike, screen)):

@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { ArrowUp, Square } from "lucide-react";
+import { ArrowUp, ListChecks, Square } from "lucide-react";
 import { useAction } from "../api/cache";
 import { api } from "../api/client";
 import { readStored, useStored } from "../lib/stored";
@@ -22,7 +22,13 @@ export function Composer({ state }: { state: ConsoleState }) {
     onError: (_, { line }) => setText([readStored(DRAFT), line].filter(Boolean).join("\n")),
   });
 
+  const plan = useAction(async (goal: string) => {
+    await api.POST("/console/plan", { body: { goal } });
+    if (readStored(DRAFT) === goal) setText(undefined);
+  }, true);
+
   function submit(interrupt: boolean) {
+    plan.reset();
     setText(undefined);
     const lines = text.split("\n").filter((line) => line.trim());
     for (const [place, line] of lines.entries()) send.mutate({ line, interrupt: interrupt && place === 0 });
@@ -30,17 +36,18 @@ export function Composer({ state }: { state: ConsoleState }) {
 
   return (
     <div className="composer">
-      <Problem error={send.error} />
+      <Problem error={plan.error ?? send.error} />
       <GrowingText
         aria-label="Step"
         autoFocus
-        placeholder={busy ? "The next step will wait its turn" : 'Type a step, such as Tap "Login"'}
+        placeholder={busy ? "The next step will wait its turn" : 'Type a step, such as Tap "Login", or a goal to plan'}
         value={text}
         onChange={(event) => setText(event.target.value || undefined)}
         onKeyDown={(event) => {
           if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
           event.preventDefault();
-          submit(event.ctrlKey || event.metaKey);
+          if (event.altKey) plan.mutate(text);
+          else submit(event.ctrlKey || event.metaKey);
         }}
       />
       <div className="row">
@@ -55,6 +62,15 @@ export function Composer({ state }: { state: ConsoleState }) {
               {text.trim() ? "Interrupt and send" : "Interrupt"}
             </Button>
           )}
+          <Button
+            icon={ListChecks}
+            title="Have the model propose the steps for this goal (Alt+Enter)"
+            disabled={!text.trim()}
+            busy={plan.isPending}
+            onClick={() => plan.mutate(text)}
+          >
+            Plan
+          </Button>
           <Button kind="primary" icon={ArrowUp} disabled={!text.trim()} onClick={() => submit(false)}>
             {busy ? "Queue" : "Send"}
           </Button>

@@ -10,9 +10,12 @@ import { Composer } from "./Composer";
 import { Conversation } from "./Conversation";
 import { HeldPhone } from "./HeldPhone";
 import { OpenConsoleForm } from "./OpenConsoleForm";
+import { PlanCard } from "./Plan";
+import { QuestionCard, useChoosing } from "./Question";
 import { SaveAsCase } from "./SaveAsCase";
 import { StepQueue } from "./StepQueue";
 import { type ConsoleState, useConsole } from "./state";
+import "./cards.css";
 
 function IdlePhone({ state }: { state: ConsoleState }) {
   const resume = useAction(() => api.POST("/console", { body: { packageName: state.packageName ?? "" } }));
@@ -33,7 +36,11 @@ function IdlePhone({ state }: { state: ConsoleState }) {
 }
 
 function Console({ state }: { state: ConsoleState }) {
-  const { phase, steps, queue, approval } = state;
+  const { phase, steps, approval, plan } = state;
+  // Between two steps of a plan, the next one is in the queue for a moment.
+  const isIdle = steps.at(-1)?.status !== "running";
+  const queue = state.queue.filter(({ id }) => !(isIdle && plan?.steps.some(({ stepId }) => stepId === id)));
+  const choosing = useChoosing(state.question);
   const [saving, setSaving] = useState(false);
   const close = useAction(() => api.DELETE("/console"));
   const passed = steps.filter(({ status }) => status === "passed").length;
@@ -66,17 +73,21 @@ function Console({ state }: { state: ConsoleState }) {
         <div className="stack">
           {!talking && <OpenConsoleForm state={state} />}
           {(talking || steps.length > 0) && <Conversation state={state} />}
+          {talking && plan && <PlanCard plan={plan} state={state} onSave={() => setSaving(true)} />}
+          {choosing && <QuestionCard key={choosing.question.id} choosing={choosing} />}
           {approval && <Approval key={approval.id} approval={approval} />}
           {queue.length > 0 && <StepQueue queue={queue} />}
           {talking && <Composer state={state} />}
         </div>
         {phase === "open" ? (
-          <HeldPhone busy={state.status === "running"} atPassword={state.atPassword} />
+          <HeldPhone busy={state.status === "running"} atPassword={state.atPassword} choosing={choosing} />
         ) : (
           <IdlePhone state={state} />
         )}
       </div>
-      {saving && <SaveAsCase passed={passed} holdsDevice={phase === "open"} onClose={() => setSaving(false)} />}
+      {saving && (
+        <SaveAsCase passed={passed} plan={plan} holdsDevice={phase === "open"} onClose={() => setSaving(false)} />
+      )}
     </Page>
   );
 }

@@ -4,10 +4,17 @@ import { useAction } from "../api/cache";
 import { api } from "../api/client";
 import { IconButton } from "../ui/Button";
 import { LiveScreen, Phone } from "../ui/Phone";
+import { CandidateMarks, type Choosing } from "./Question";
 import { sendStep } from "./state";
 
+interface Props {
+  busy: boolean;
+  atPassword: boolean;
+  choosing: Choosing | undefined;
+}
+
 /** The live screen. Key presses go to a text box first, because a step sets a field's whole text. */
-export function HeldPhone({ busy, atPassword }: { busy: boolean; atPassword: boolean }) {
+export function HeldPhone({ busy, atPassword, choosing }: Props) {
   const box = useRef<HTMLInputElement>(null);
   const [text, setText] = useState("");
   const input = useAction(async (tap: { across: number; down: number } | null) => {
@@ -32,6 +39,7 @@ export function HeldPhone({ busy, atPassword }: { busy: boolean; atPassword: boo
   }
 
   function onKeyDown({ key, ctrlKey, metaKey }: KeyboardEvent) {
+    if (choosing) return;
     if (ctrlKey || metaKey ? key === "v" : key.length === 1) box.current?.focus();
   }
 
@@ -59,16 +67,19 @@ export function HeldPhone({ busy, atPassword }: { busy: boolean; atPassword: boo
   );
   return (
     <Phone caption={controls}>
-      <button
-        type="button"
-        className="touch"
-        aria-label="Live screen"
-        aria-disabled={busy || input.isPending}
-        onClick={onClick}
-        onKeyDown={onKeyDown}
-      >
-        <LiveScreen path="/console/screen" every={busy ? 300 : 700} />
-      </button>
+      <div className="held-screen">
+        <button
+          type="button"
+          className="touch"
+          aria-label="Live screen"
+          aria-disabled={busy || input.isPending}
+          onClick={onClick}
+          onKeyDown={onKeyDown}
+        >
+          <LiveScreen path="/console/screen" every={busy && !choosing ? 300 : 700} />
+        </button>
+        {choosing && <CandidateMarks choosing={choosing} />}
+      </div>
     </Phone>
   );
 }

@@ -7,9 +7,11 @@ import { store } from "../lib/stored";
 import { FormDialog } from "../ui/Dialog";
 import { Checkbox, TextField } from "../ui/Field";
 import { toast } from "../ui/Toasts";
+import type { ConsolePlan } from "./state";
 
 interface Props {
   passed: number;
+  plan: ConsolePlan | null;
   holdsDevice: boolean;
   onClose: () => void;
 }
@@ -31,15 +33,16 @@ async function save(fields: FormData) {
   go(`/cases/${saved.id}`);
 }
 
-export function SaveAsCase({ passed, holdsDevice, onClose }: Props) {
+export function SaveAsCase({ passed, plan, holdsDevice, onClose }: Props) {
+  const goal = plan?.steps.some(({ status }) => status === "passed") ? plan.goal : undefined;
   return (
     <FormDialog title="Save as case" verb="Save" onSubmit={save} onClose={onClose}>
       <p className="muted">
         The case gets the {count(passed, "step")} that passed, with a recording that replays without a model. Where the
         console paused, it also restarts the app.
       </p>
-      <TextField label="Name" name="name" required autoFocus />
-      <TextField label="Goal" name="goal" placeholder="Optional" />
+      <TextField label="Name" name="name" required autoFocus defaultValue={goal} />
+      <TextField label="Goal" name="goal" placeholder="Optional" defaultValue={goal} />
       {holdsDevice ? (
         <Checkbox label="Close the console" hint={`The device is then free. ${REPLAY}`} name="close" defaultChecked />
       ) : (

@@ -5,6 +5,8 @@ import type { Schemas } from "../api/types";
 
 export type ConsoleState = Schemas["ConsoleState"];
 export type ConsoleStep = Schemas["ConsoleStep"];
+export type ConsolePlan = Schemas["ConsolePlan"];
+export type PlannedStep = Schemas["PlannedStep"];
 
 const KEY = ["console"];
 
@@ -14,7 +16,7 @@ export function useConsole() {
 }
 
 export function sendStep(content: string, interrupt = false) {
-  return api.POST("/message", { body: { content, type: "user", interrupt } });
+  return api.POST("/message", { body: { content, type: "user", interrupt, ask: true } });
 }
 
 export function removeStep(id: number) {
