@@ -3,15 +3,13 @@ import { Unplug } from "lucide-react";
 import { useState } from "react";
 import { useAction } from "../api/cache";
 import { api, body } from "../api/client";
-import { useApps } from "../cases/apps";
+import { SAMPLE_APP, useApps } from "../cases/apps";
 import { deviceChoices } from "../devices/choices";
 import { readStored, store, useStored } from "../lib/stored";
 import { Button } from "../ui/Button";
 import { Card } from "../ui/Card";
 import { Checkbox, SelectField, TextField } from "../ui/Field";
 import type { ConsoleState } from "./state";
-
-const SAMPLE_APP = "com.example.myapp";
 
 export function OpenConsoleForm({ state }: { state: ConsoleState }) {
   const apps = useApps();
