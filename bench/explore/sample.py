@@ -112,7 +112,7 @@ SUBJECT = Subject(
     bugs=tuple(SeededBug(bug.name, bug.kind, bug.path) for bug in _BUGS),
     start=_start,
     true_findings={
-        f'button "{change} quantity" in Cart: touch-target': "the layout makes an icon button 40 dp, not 48"
+        f'The button "{change} quantity" breaks the rule touch-target': "an icon button is 40 dp, not 48"
         for change in ("Increase", "Decrease")
     },
 )

@@ -80,6 +80,9 @@ class Advice:
         dangerous = [each.element for each in controls if (verdict := verdicts[each.key]) and verdict.is_dangerous]
         forbidden = [*self.avoid.named(view.screen), *dangerous]
         blocked = untouchable(forbidden, (each.element for each in controls), view.screen) if forbidden else set()
+        self._graph.dangerous |= {
+            each.name for each in controls if each.element.number in blocked and each.element.label
+        }
         names = (str(each).strip('"') for each in controls if each.element.number in blocked)
         self.avoided.setdefault(state, {}).update(dict.fromkeys(names))
         unjudged = {key for key, verdict in verdicts.items() if self._describer and not verdict}

@@ -37,6 +37,7 @@ def alibis(
     state, control, screen = suspect.transition.source, suspect.control, suspect.view.screen
     distance = _distance_from(control)
     others = sorted((each for each in suspect.allowed.values() if each.key != control.key), key=distance)
+    others = [each for each in others if each.name not in graph.dangerous]
 
     def after(*actions: Action) -> list[PassedStep]:
         return [*steps[:-1], *(writer.write_step(each, screen) for each in actions), steps[-1]]
@@ -58,12 +59,18 @@ def alibis(
     if field and (ends_form(state, control) or _are_neighbours(control, field)) and not field.element.password:
         yield after({"do": "type", "target": field.element, "text": DIGITS})
     if control.element.role is not Role.BUTTON or control.in_bar or graph.is_common(Move(Verb.TAP, control.key)):
-        for other in graph.states.all:
-            twin = other.first.controls.get(control.key)
+        for elsewhere in graph.states.all:
+            twin = elsewhere.first.controls.get(control.key)
             is_same = twin and twin.element.bounds == control.element.bounds and not twin.element.selected
-            is_offered = Move(Verb.TAP, control.key) in graph.offers[other]
-            if twin and is_same and is_offered and other is not state and (route := routes.to(other)) is not None:
-                yield [*steps_of(route), tap_expecting_effect(twin, other.first.screen, writer)]
+            is_offered = Move(Verb.TAP, control.key) in graph.offers[elsewhere]
+            if (
+                twin
+                and is_same
+                and is_offered
+                and elsewhere is not state
+                and (route := routes.to(elsewhere)) is not None
+            ):
+                yield [*steps_of(route), tap_expecting_effect(twin, elsewhere.first.screen, writer)]
                 break
 
 

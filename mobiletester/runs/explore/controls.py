@@ -111,6 +111,9 @@ def _patterns(elements: Sequence[Element]) -> dict[int, _Pattern]:
 
 def _patterns_of(element: Element) -> Iterator[_Pattern]:
     path, id = _path(element), id_of(element)
+    if element.label.isdecimal():  # The days of a calendar and the keys of a pad are one group, in many rows.
+        yield element.role, "#", (), (len(path),)
+        return
     for depth in reversed(range(len(path))):
         yield element.role, id, path[:depth], path[depth + 1 :]
 
@@ -119,13 +122,15 @@ def _rows(
     pattern: _Pattern, elements: Sequence[Element], patterns: dict[int, _Pattern], present: Sequence[Element]
 ) -> list[list[str]]:
     """The texts of each row of the group."""
-    holder = pattern[2]
+    members, holder = [each for each in elements if patterns.get(each.number) == pattern], pattern[2]
+    if pattern[1] == "#":
+        return [[each.label] for each in members]
     texts: dict[int, dict[str, None]] = defaultdict(dict)
     for each in present:
         if each.label and len(path := _path(each)) > len(holder) and path[: len(holder)] == holder:
             # A symbol is the control's icon.
             texts[path[len(holder)]] |= dict.fromkeys([each.label] * any(map(str.isalnum, each.label)))
-    return [list(texts[_path(each)[len(holder)]]) for each in elements if patterns.get(each.number) == pattern]
+    return [list(texts[_path(each)[len(holder)]]) for each in members]
 
 
 def _path(element: Element) -> tuple[int, ...]:

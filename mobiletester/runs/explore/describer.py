@@ -30,10 +30,10 @@ class FieldText(Value):
 
 class Description(Value):
     name: str
-    dangerous: list[int]
-    signs_out: list[int] = []
-    may_change_nothing: list[int] = []
-    fields: list[FieldText] = []
+    dangerous: tuple[int, ...]
+    signs_out: tuple[int, ...] = ()
+    may_change_nothing: tuple[int, ...] = ()
+    fields: tuple[FieldText, ...] = ()
     error_text: str = ""
 
 

@@ -74,7 +74,7 @@ class Explorer:
         return self._progress.value
 
     async def run(self) -> Exploration:
-        """A fault of the device, the provider or the set-up gives the status `error`, with what was found until then."""
+        """A fault of the device, the provider or the set-up gives the status `error`, with what was found by then."""
         status, error = ExplorationStatus.STOPPED, None
         if not self._is_stopped:
             self._work = asyncio.create_task(self._explore())
@@ -88,8 +88,8 @@ class Explorer:
                 status, error = ExplorationStatus.ERROR, self._described(fault)
         if count := len(self._unconfirmed()):
             self._progress.note(
-                f"The walk met {count} more possible problem{'s' * (count > 1)}. The exploration ended before "
-                "a case could confirm them, so they are not among the findings."
+                f"The findings leave out {count} possible problem{'s' * (count > 1)} that the walk met. "
+                "The exploration ended before a case could give proof."
             )
         self._progress.draw_map()
         ended = {"phase": ExplorationPhase.ENDED, "doing": "", "ended_at": datetime.now(UTC)}
@@ -116,7 +116,7 @@ class Explorer:
         routes = Routes(graph, for_cases=True)
         recordings = self._sessions.recordings
         replayer = Replayer(self.exploration.id, request, session.device, self._runs, recordings, reset=self._reset)
-        smoke = SmokeWriter(graph, Routes(graph, for_cases=True), replayer, progress, advice.typed)
+        smoke = SmokeWriter(graph, progress.routes, replayer, progress, advice.typed)
         self._unconfirmed = suspects.copy
         try:
             async with self._phase(ExplorationPhase.REPRODUCING) as announce:
@@ -147,7 +147,7 @@ class Explorer:
         suspects = Suspects(graph, advice, None if options.a11y is AuditMode.OFF else auditor)
         self._unconfirmed = suspects.all
         start = CleanStart(session, request.before, reset=self._reset, on_usage=progress.add_usage)
-        walker = Walker(session, graph, start, advice, suspects, progress, self._finish)
+        walker = Walker(session, graph, start, advice, suspects, progress, self._finish, pictures=options.screenshots)
         progress.update(phase=ExplorationPhase.WALKING, device=session.device.id, platform=session.device.platform)
         try:
             strategy = self._strategy(graph, self.exploration.seed)

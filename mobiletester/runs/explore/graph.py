@@ -13,7 +13,6 @@ from mobiletester.runs.case_export import PassedStep
 from mobiletester.runs.explore.controls import Control
 from mobiletester.runs.explore.states import State, States
 
-
 Edge = TypeVar("Edge")
 
 
@@ -110,6 +109,8 @@ class Graph:
         """The moves that each state has offered, each with the transition after which it first did."""
         self.risky: set[tuple[State, str]] = set()
         """The controls that may undo what the case to run first did, such as by signing out."""
+        self.dangerous: set[str] = set()
+        """The names of the controls that are avoided on some screen. A case that went astray could tap them there."""
         self._tries: dict[tuple[State, Move], list[Transition]] = {}
         self._by_move: dict[Move, list[Transition]] = {}
 
@@ -128,7 +129,8 @@ class Graph:
         """For each move and each other state that it has led to, the try that followed the fewest writes."""
         for move in self.offers[state]:
             tries = sorted(self.tries(state, move), key=lambda each: len(each.writes), reverse=True)
-            yield from {each.target: each for each in tries if each.target and not each.stays}.values()
+            moved = (each for each in tries if each.outcome is Outcome.CHANGED and not each.stays)
+            yield from {each.target: each for each in moved}.values()
 
     def is_shared(self, state: State, move: Move) -> bool:
         """Whether the move has one result on every screen that offers it, as a tab or a link in a header has."""

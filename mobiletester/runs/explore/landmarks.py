@@ -1,49 +1,63 @@
 """The check that tells a screen from the others."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from devices import Element, Role
 from mobiletester.runs.case_export import PassedStep
+from mobiletester.runs.explore.graph import Transition
 from mobiletester.runs.explore.states import State
 from mobiletester.runs.explore.texts import plain
 
 _LONGEST = 60
+_NOT_IN_CHECKS = '"“”„«»`$@'
 
 
 def check_for(
-    state: State, previous: State | None, states: Sequence[State], typed: Collection[str]
+    state: State, arrival: Transition | None, states: Sequence[State], typed: Collection[str]
 ) -> PassedStep | None:
-    """A check that holds in this state and fails in the previous one, so that a dead link fails it. None if none does."""
+    """A check that holds in this state and not on the screen before it, so that a dead link fails it."""
     others = [each for each in states if each is not state]
-    view = state.first
-    data = {each.element.number for each in view.controls.values() if each.has_figures}
-    candidates = [
-        each
-        for each in view.screen.shown
-        if each.label in state.steady and _is_fixed(each, typed)
-        if not {each.number, *(holder.number for holder in view.screen.ancestors(each))} & data
-    ]
+    candidates = _fixed_texts(state, typed)
     title = next((each for each in candidates if each.role is Role.TITLE), None)
-    if title and all(each.title != view.structure.title for other in others for each in other.structures):
-        return PassedStep(f'Verify the "{title.label}" screen is visible')
-
-    def shows(other: State, element: Element) -> bool:
-        return any(plain(element.label) in text for text in other.texts)
+    by_title = PassedStep(f'Verify the "{title.label}" screen is visible') if title else None
+    if by_title and not any(_has_title_of(state, other) for other in others):
+        return by_title
 
     def rank(element: Element) -> tuple[int, ...]:
-        # A control's label is the app's own text, which a plain text may not be.
-        return sum(shows(other, element) for other in others), not element.heading, not element.tappable, element.number
+        # A heading and a control's label are the app's own words, which a plain text may not be.
+        is_own = element.heading or element.tappable
+        sightings = sum(_is_among(element, other.texts) for other in others)
+        return bool(arrival and _is_among(element, arrival.source.texts)), sightings, not is_own, element.number
 
-    best = min((each for each in candidates if not (previous and shows(previous, each))), key=rank, default=None)
-    if best:
+    earlier = [*arrival.labels, *_shown_first(arrival.source)] if arrival else []
+    if best := min((each for each in candidates if not _is_among(each, earlier)), key=rank, default=None):
         return PassedStep(f'Verify "{best.label}" is visible')
-    has_other_title = not previous or all(each.title != view.structure.title for each in previous.structures)
-    return PassedStep(f'Verify the "{title.label}" screen is visible') if title and has_other_title else None
+    return None if arrival and _has_title_of(state, arrival.source) else by_title
 
 
-def _is_fixed(element: Element, typed: Collection[str]) -> bool:
-    """Whether the text has no count, date or typed value, and can stand in quotes."""
-    text = element.label
-    is_plain = text.isprintable() and not any(each.isnumeric() or each in '"“”„«»`$@' for each in text)
-    is_text = sum(map(str.isalpha, text)) > 1 and len(text) <= _LONGEST and element.role is not Role.TOAST
-    return is_plain and is_text and not any(plain(each) in plain(text) for each in typed)
+def _fixed_texts(state: State, typed: Collection[str]) -> list[Element]:
+    """The texts in view each time that the state opened, with no count, date, typed value, row of data or bar."""
+    screen = state.first.screen
+    rows = {each.element.number for each in state.first.controls.values() if each.has_figures or each.in_bar}
+
+    def is_fixed(element: Element) -> bool:
+        text = element.label
+        is_plain = text.isprintable() and not any(each.isnumeric() or each in _NOT_IN_CHECKS for each in text)
+        is_text = sum(map(str.isalpha, text)) > 1 and len(text) <= _LONGEST and element.role is not Role.TOAST
+        is_data = any(each.number in rows for each in (element, *screen.ancestors(element)))
+        return is_plain and is_text and not is_data and not any(plain(each) in plain(text) for each in typed)
+
+    return [each for each in screen.shown if each.label in state.steady and is_fixed(each)]
+
+
+def _has_title_of(state: State, other: State) -> bool:
+    return any(each.title == state.first.structure.title for each in other.structures)
+
+
+def _shown_first(state: State) -> list[str]:
+    return [plain(text) for each in state.first.screen.shown for text in (each.label, each.detail, each.value)]
+
+
+def _is_among(element: Element, texts: Iterable[str]) -> bool:
+    wanted = plain(element.label).rstrip(" :*.!")
+    return any(wanted in text for text in texts)

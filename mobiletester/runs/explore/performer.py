@@ -1,5 +1,6 @@
 """Makes one move through the session, as the steps that a case would have."""
 
+import asyncio
 import re
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
@@ -7,7 +8,9 @@ from dataclasses import dataclass, field
 
 from devices import AppState, Obstacle, Platform, Role, Screen, UnsupportedError
 from mobiletester.agent import AppCondition, FailureKind, StepFailedError, StepResult, StepStatus
+from mobiletester.cases.case import CaseError
 from mobiletester.runs.case_export import PassedStep
+from mobiletester.runs.errors import OptionsError
 from mobiletester.runs.explore.advice import Advice
 from mobiletester.runs.explore.controls import Control
 from mobiletester.runs.explore.forms import DIGITS, empty_fields, fields_for, is_editable
@@ -19,6 +22,8 @@ Action = Mapping[str, object]
 
 BACK_KEY: Action = {"do": "press", "key": "back"}
 
+_NEXT_LOOK = 0.4
+_MAX_LOOKS = 10
 _CLOCK = re.compile(r"(?<!\d)\d+(:\d\d)+")
 _OUT_OF_VIEW = (Obstacle.OFF_SCREEN, Obstacle.KEYBOARD)
 
@@ -85,6 +90,16 @@ class Performer:
         view = None
         with suppress(StepFailedError):
             view = View.of(await self._session.screen())
+            # A dialog that fades in, or a page that is still blank, would make a state of what is only half there.
+            for _ in range(_MAX_LOOKS):
+                if view.screen.readable and self._states.knows(view):
+                    break
+                if not view.screen.readable and (await self._session.condition()).state is not AppState.IN_FRONT:
+                    break
+                await asyncio.sleep(_NEXT_LOOK)
+                earlier, view = view, View.of(await self._session.screen())
+                if view.screen.readable and view.structure == earlier.structure:
+                    break
         return view, await self._session.condition()
 
     async def _reach(self, attempt: Attempt, is_below: bool) -> bool:
@@ -93,10 +108,12 @@ class Performer:
         scroll = {"do": "scroll_to", "target": {"label": label}, "direction": "down" if is_below else "up"}
         if key not in attempt.view.controls:
             await self._prepare(attempt, scroll)
-            attempt.steps.clear()
-        if is_below and label:
+        if not attempt.is_running:
+            return False
+        attempt.steps.clear()
+        if is_below and label and "${" not in label:
             attempt.steps.append(self._session.write_step(scroll, attempt.view.screen))
-        return attempt.is_running and key in self._allowed(attempt)
+        return key in self._allowed(attempt)
 
     async def _use(self, attempt: Attempt) -> None:
         move, controls = attempt.move, self._allowed(attempt)
@@ -140,35 +157,38 @@ class Performer:
         """A complete code may send the app on to its next screen."""
         is_there = any(each.is_field and key in attempt.state.controls for key, each in attempt.view.controls.items())
         is_there |= self._states.find(attempt.view) is attempt.state
-        attempt.outcome = Outcome.NOT_SENT if is_there else Outcome.CHANGED
+        attempt.outcome = Outcome.NOT_SENT if is_there or not attempt.steps else Outcome.CHANGED
         return is_there
 
     async def _prepare(self, attempt: Attempt, action: Action) -> bool:
         """Send an input that leads up to the move's own. Returns whether it passed."""
-        has_passed = (await self._send(attempt, action)).status is StepStatus.PASSED
+        earlier, has_passed = list(attempt.steps), await self._send(attempt, action)
         if attempt.is_running:
-            attempt.outcome = Outcome.NOT_SENT
-            attempt.steps[-1:] = attempt.steps[-1:] * has_passed
+            attempt.outcome, attempt.steps = Outcome.NOT_SENT, attempt.steps if has_passed else earlier
         return has_passed
 
     async def _hide_keyboard(self, attempt: Attempt) -> None:
         """Android leaves what is under the keyboard out of its tree, and Back would only close the keyboard."""
-        before, outcome = attempt.before, attempt.outcome
-        with suppress(UnsupportedError, OutOfActionsError):
+        earlier = attempt.before, attempt.outcome, list(attempt.steps)
+        with suppress(OutOfActionsError):
             await self._send(attempt, {"do": "hide_keyboard"})
-            attempt.steps.pop()  # A step hides it by itself if it has to.
-        if attempt.is_running:
-            attempt.before, attempt.outcome = before, outcome
+        if attempt.is_running:  # A case needs no step for it, since each step hides the keyboard if it has to.
+            attempt.before, attempt.outcome, attempt.steps = earlier
 
-    async def _send(self, attempt: Attempt, action: Action) -> StepResult:
-        step = self._session.write_step(action, attempt.view.screen)
-        self._count(step.text)
-        result = await self._session.act(action)
+    async def _send(self, attempt: Attempt, action: Action) -> bool:
+        """Returns whether the step passed."""
+        try:
+            step = self._session.write_step(action, attempt.view.screen)
+            self._count(step.text)
+            result = await self._session.act(action)
+        except (OptionsError, CaseError, UnsupportedError):  # No step can name the control, or the driver cannot do it.
+            attempt.outcome = Outcome.NOT_SENT
+            return False
         view, attempt.condition = await self.look()
         attempt.before, attempt.view = attempt.view, view or attempt.view
         attempt.steps.append(self._session.passed_step(result) if result.status is StepStatus.PASSED else step)
         attempt.outcome = self._outcome(attempt, result, is_back=action is BACK_KEY)
-        return result
+        return result.status is StepStatus.PASSED
 
     def _outcome(self, attempt: Attempt, result: StepResult, *, is_back: bool) -> Outcome:
         condition = attempt.condition
@@ -180,10 +200,7 @@ class Performer:
             return Outcome.FAILED
         if result.failure is FailureKind.OTHER:
             return Outcome.NOT_SENT
-        is_dead = result.failure is FailureKind.NO_EFFECT or not _has_changed(
-            attempt.before.screen, attempt.view.screen
-        )
-        return Outcome.UNCHANGED if is_dead else Outcome.CHANGED
+        return Outcome.CHANGED if _has_changed(attempt.before.screen, attempt.view.screen) else Outcome.UNCHANGED
 
     def _allowed(self, attempt: Attempt) -> dict[str, Control]:
         return self._advice.allowed(attempt.state, attempt.view)

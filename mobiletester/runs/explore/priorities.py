@@ -1,4 +1,4 @@
-"""How much a move is worth trying. A price is the number of actions by which the walk would go out of its way not to."""
+"""How soon to try a move. Its price is in actions, and is added to those of the way to it."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ _IN_BAR = 0.6
 _SAMPLE = 3
 """After this many rows of a group have had one result, the others are taken to have it too."""
 _SMALL_GROUP = 8
-_MAX_REPEATS = 6
+_MAX_REPEATS = 8
 _MAX_SCROLLS = 10
 
 
@@ -33,7 +33,7 @@ def price(graph: Graph, state: State, move: Move, labels: frozenset[str]) -> flo
     own = _of_tapping(graph, state, control) if move.verb is Verb.TAP else _of_form(graph, state, move, control)
     if own is None or (sampled := _of_sampling(graph, state, move, control)) is None:
         return None
-    return own + sampled + LATE * ((state, move.key) in graph.risky)
+    return own + sampled + 2 * LATER * ((state, move.key) in graph.risky)
 
 
 def _of_tapping(graph: Graph, state: State, control: Control) -> float | None:
@@ -41,10 +41,10 @@ def _of_tapping(graph: Graph, state: State, control: Control) -> float | None:
     if graph.tries(state, Move(Verb.SUBMIT, control.key)):
         return None
     own = _IN_BAR if control.in_bar else 0.0 if control.element.role is Role.LINK or ends_form(state, control) else 0.3
-    own += SOON * (not control.element.tappable) + 0.2 * control.is_toggle
+    own += SOON * (not control.element.tappable) + 0.2 * control.is_toggle + 2 * SOON * _is_inside_form(state, control)
     if not (elsewhere := graph.tries_anywhere(move)):
         return own
-    if any(each.outcome is Outcome.FAILED and _is_variant(each.source, state) for each in elsewhere):
+    if any(each.outcome is Outcome.FAILED and each.source.page == state.page for each in elsewhere):
         return None
     if (
         graph.is_shared(state, move)
@@ -53,7 +53,7 @@ def _of_tapping(graph: Graph, state: State, control: Control) -> float | None:
     ):
         return LAST
     has_only_stayed = all(each.stays for each in elsewhere) and not ends_form(state, control)
-    return own + (LATE if has_only_stayed or any(_is_variant(each.source, state) for each in elsewhere) else SOON)
+    return own + (LATE if has_only_stayed or any(each.source.page == state.page for each in elsewhere) else SOON)
 
 
 def _of_form(graph: Graph, state: State, move: Move, control: Control) -> float | None:
@@ -79,7 +79,8 @@ def _of_sampling(graph: Graph, state: State, move: Move, control: Control) -> fl
     tried = [tries[0] for each in members if (tries := graph.tries(state, Move(move.verb, each.key)))]
     results = {_result(each) for each in tried}
     if len(tried) - len(results) < (1 if control.has_figures else _SAMPLE - 1) or len(results) > len(tried) / 2:
-        return SOON * (len(tried) > len(results)) + 0.1 * (not control.element.shown)
+        has_only_stayed = all(each.stays for each in tried) and not ends_form(state, control)
+        return SOON * (len(tried) if has_only_stayed else len(tried) > len(results)) + 0.1 * (not control.element.shown)
     return LATE if len(members) <= _SMALL_GROUP else None if control.is_row and len(tried) >= _SAMPLE else LAST
 
 
@@ -95,9 +96,11 @@ def _of_repeating(tries: Sequence[Transition], labels: frozenset[str]) -> float 
     last = tries[-1]
     if last.move.verb is not Verb.TAP or not last.stays or not last.control or last.control.is_toggle:
         return None
-    has_turned_page = last.news and last.labels - last.result
-    if has_turned_page and len(tries) < _MAX_REPEATS and not last.control.in_bar:  # Such as Next in a tour.
-        return SOON / 2 * len(tries)
+    # Such as Next in a tour, which is tapped on each page that it has turned to.
+    pages = {each.result for each in tries if each.news and each.labels - each.result}
+    is_turning = last.outcome is Outcome.CHANGED and not last.control.in_bar and len(tries) < _MAX_REPEATS
+    if is_turning and pages - {each.labels for each in tries}:
+        return 0.0
     has_new_data = last.outcome is Outcome.UNCHANGED and labels != last.labels
     return LATE if has_new_data and len(tries) < 2 else None
 
@@ -112,12 +115,8 @@ def _of_scrolling(graph: Graph, state: State, tries: Sequence[Transition]) -> fl
     return LATER * len(tries) if revealed and all(each.has_figures for each in revealed) else SOON * len(tries)
 
 
-def _is_variant(one: State, other: State) -> bool:
-    """Whether they are one page with other content, as an empty cart and a full one are."""
-    own, its = one.first.structure, other.first.structure
-    has_same_body = (
-        len(own.controls ^ its.controls) < 2 or not (own.heading and its.heading) or own.title == own.heading
-    )
-    return (
-        bool(own.title) and (own.title, own.heading, own.tabs) == (its.title, its.heading, its.tabs) and has_same_body
-    )
+def _is_inside_form(state: State, control: Control) -> bool:
+    """Whether it stands between fields. Such a control mostly helps to fill one, and opens no screen."""
+    fields = [each.element.number for each in state.first.controls.values() if each.is_field]
+    known = state.first.controls.get(control.key)
+    return bool(fields and known and not known.in_bar) and fields[0] < control.element.number < fields[-1]

@@ -7,7 +7,7 @@ from mobiletester.agent import Usage
 from mobiletester.reports.exploration import Exploration, MapEdge, MapScreen, WrittenCase
 from mobiletester.runs.explore.graph import Graph, Verb
 from mobiletester.runs.explore.replays import Replay
-from mobiletester.runs.explore.routes import Route, Routes
+from mobiletester.runs.explore.routes import Routes
 from mobiletester.runs.explore.states import State
 from mobiletester.runs.explore.texts import file_name
 
@@ -25,11 +25,10 @@ class Progress:
     ) -> None:
         self.value = value
         self.avoided: Mapping[State, Mapping[str, None]] = {}
-        self.proven: dict[State, Route] = {}
-        """The routes that a case has replayed."""
+        self.routes = Routes(graph, for_cases=True)
+        """They give each screen's path. The smoke suite rejects those that do not replay."""
         self.reached_by: Mapping[State, list[str]] | None = None
         self._graph, self._on_change, self._on_file, self.redact = graph, on_change, on_file, redact
-        self._routes = Routes(graph, for_cases=False)
         self._pictured: set[State] = set()
         self._cases_in: dict[str, int] = {}
 
@@ -69,7 +68,7 @@ class Progress:
         self.update(screens=tuple(map(self._screen, self._graph.states.all)), edges=tuple(edges.values()))
 
     def _screen(self, state: State) -> MapScreen:
-        route = self.proven.get(state) or self._routes.to(state) or ()
+        route = self.routes.to(state) or ()
         used = {move.key for move in self._graph.offers[state] if move.key and self._graph.tries(state, move)}
         return MapScreen(
             id=state.id,

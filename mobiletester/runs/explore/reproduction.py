@@ -130,7 +130,7 @@ class Reproducer:
         findings = (
             ExplorationFinding(
                 kind=ProblemKind.ACCESSIBILITY,
-                title=f"{each.element} in {state.name}: {each.rule}",
+                title=f"The {each.element} breaks the rule {each.rule}",
                 detail=f"{each.message} ({each.id})",
                 rule=each.rule,
                 screen=state.id,

@@ -29,7 +29,7 @@ class ExploreRequest(Value):
     minutes: float = Field(default=5.0, gt=0, le=MAX_MINUTES)
     """How long it walks. Reproducing findings and replaying the smoke suite come after that."""
     max_actions: int | None = Field(default=None, ge=1)
-    """The most inputs that the walk sends, launches included."""
+    """The most actions of the walk. Each launch counts, and so does each step of `before`."""
     seed: int | None = Field(default=None, ge=0, le=MAX_SEED)
     """The seed of an earlier exploration, to get the same walk."""
     before: Case | None = None

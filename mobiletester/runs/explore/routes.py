@@ -23,18 +23,21 @@ _DETOUR = 2.0
 
 class Routes:
     def __init__(self, graph: Graph, *, for_cases: bool) -> None:
-        """`for_cases` leaves out the steps that only a model could repeat."""
+        """`for_cases` leaves out the steps that only a model could repeat, or that are dangerous elsewhere."""
         self._graph, self._for_cases = graph, for_cases
         self._rejected: dict[Transition, set[Hashable]] = defaultdict(set)
         self._chosen: dict[Transition, Hashable] = {}
         self._planning: set[Transition] = set()
         self._paths: dict[State, dict[State, Path[Transition]]] = {}
+        self._needs_model: dict[Transition, bool] = {}
         self._size = 0
 
     def to(self, state: State) -> Route | None:
         """The best route that ends in this state, or None if none is left."""
         path = self.paths_from(self._graph.start).get(state) if self._graph.start else None
-        return path and (self.through(path.edges[-1]) if path.edges else ())
+        if not path:
+            return None
+        return self.through(path.edges[-1]) if path.edges else ()
 
     def through(self, last: Transition) -> Route | None:
         """The best route that ends with this move, or None if none is left."""
@@ -86,7 +89,12 @@ class Routes:
                 yield edge, edge.target, len(edge.steps) + _DETOUR * doubts
 
     def _is_usable(self, transition: Transition) -> bool:
-        return not (self._for_cases and any(needs_model(step.recorded) for step in transition.steps))
+        if not self._for_cases:
+            return True
+        if transition not in self._needs_model:
+            self._needs_model[transition] = any(needs_model(step.recorded) for step in transition.steps)
+        is_dangerous = transition.control and transition.control.name in self._graph.dangerous
+        return not (is_dangerous or self._needs_model[transition])
 
     def _approaches(self, last: Transition) -> list[tuple[Hashable, Callable[[], Route | None]]]:
         shortest: list[tuple[Hashable, Callable[[], Route | None]]] = [("shortest", partial(self.to, last.source))]

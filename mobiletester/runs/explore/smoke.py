@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from mobiletester.runs.case_export import PassedStep
 from mobiletester.runs.explore.graph import Graph, Transition
@@ -25,7 +25,7 @@ class _Draft:
     owners: list[Transition | None] = field(default_factory=list)
     """For each step, the move that it makes or checks."""
     route: list[Transition] = field(default_factory=list)
-    checked: dict[State, Route] = field(default_factory=dict)
+    checked: list[State] = field(default_factory=list)
 
 
 class SmokeWriter:
@@ -68,7 +68,6 @@ class SmokeWriter:
                 self._replayer.keep(replay)
                 case = self._progress.add_case("smoke", replay, tuple(each.id for each in draft.checked))
                 self._pending = [each for each in self._pending if each not in draft.checked]
-                self._progress.proven |= draft.checked
                 self._progress.update(suite=(*self._progress.value.suite, case))
             else:
                 culprit = None if replay.failed_at is None else draft.owners[replay.failed_at]
@@ -84,7 +83,7 @@ class SmokeWriter:
         """The screen with the longest route, since its case checks those on the way too."""
         routes = {state: self._routes.to(state) for state in self._pending}
         for state in [state for state, route in routes.items() if route is None]:
-            self._leave_out(state, "no steps reach it from a clean start without a model")
+            self._leave_out(state, "no steps that are safe and need no model reach it from a clean start")
         found = [(state, route) for state, route in routes.items() if route is not None]
         return max(found, key=lambda each: len(each[1]), default=None)
 
@@ -109,32 +108,36 @@ class SmokeWriter:
 
     def _is_plain(self, hop: Route) -> bool:
         last = hop[-1]
-        has_check = last.target and check_for(last.target, last.source, self._graph.states.all, self._typed)
+        has_check = last.target and check_for(last.target, last, self._graph.states.all, self._typed)
         return bool(has_check) and not any(
             e.is_write or e in self._bad_hops or self._routes.needs_write(e) for e in hop
         )
 
     def _add(self, draft: _Draft, transition: Transition) -> None:
-        previous = draft.route[-1].target if draft.route else transition.source
+        # A tab may be tapped on another screen than the one on which the walk tapped it.
+        previous = draft.route[-1] if draft.route else None
+        arrival = transition
+        if previous and previous.target and previous.target is not transition.source:
+            arrival = replace(transition, source=previous.target, labels=previous.result)
         draft.route.append(transition)
         draft.steps += transition.steps
         draft.owners += [transition] * len(transition.steps)
-        if transition.target and transition.target is not previous:
-            self._check(draft, transition.target, previous)
+        if arrival.target and not arrival.stays:
+            self._check(draft, arrival.target, arrival)
 
-    def _check(self, draft: _Draft, state: State, previous: State | None) -> None:
-        if state in self._pending and state not in draft.checked:
-            if check := check_for(state, previous, self._graph.states.all, self._typed):
-                draft.steps.append(check)
-                draft.owners.append(draft.route[-1] if draft.route else None)
-                draft.checked[state] = tuple(draft.route)
+    def _check(self, draft: _Draft, state: State, arrival: Transition | None) -> None:
+        is_wanted = state in self._pending and state not in draft.checked
+        if is_wanted and (check := check_for(state, arrival, self._graph.states.all, self._typed)):
+            draft.steps.append(check)
+            draft.owners.append(draft.route[-1] if draft.route else None)
+            draft.checked.append(state)
 
     def _learn(self, state: State, route: Route, culprit: Transition | None, reason: str) -> None:
         if culprit and culprit not in route and culprit not in self._bad_hops:
             self._bad_hops.add(culprit)
             return
         blamed = next(
-            (each for each in (culprit.target if culprit else self._graph.start, state) if each in self._pending)
+            each for each in (culprit.target if culprit else self._graph.start, state) if each in self._pending
         )
         self._failures[blamed] += 1
         has_other = culprit and (self._routes.reject(culprit) or self._routes.reject(route[-1]))
@@ -147,7 +150,7 @@ class SmokeWriter:
 
 
 def _listed(names: list[str]) -> str:
-    """The last of them, which say where the case goes."""
+    """The last one says where a long case goes."""
     if len(names) > _NAMED:
-        return f"{', '.join(names[1 - _NAMED :])} and {len(names) - _NAMED + 1} more screens"
+        return f"{names[-1]} and {len(names) - 1} screens on the way"
     return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))

@@ -1,6 +1,7 @@
 """Sorts screens into states. A state is all the screens of one structure."""
 
 from collections import Counter
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from devices import Role, Screen
@@ -50,6 +51,12 @@ class State:
     def is_of_system(self) -> bool:
         return self.first.screen.system_dialog
 
+    @property
+    def page(self) -> Hashable:
+        """The same for the states of one page with other content, such as an empty cart and a full one."""
+        structure = self.first.structure
+        return (structure.title, structure.heading, structure.tabs) if structure.title or structure.heading else self
+
     def note(self, view: View, *, has_opened: bool) -> None:
         shown = view.screen.shown
         if len(self.controls) < 2 * MAX_CONTROLS:
@@ -71,6 +78,10 @@ class States:
     def common(self) -> set[str]:
         """The controls and texts that most states have, such as those of a web site's header."""
         return {name for name, count in self._counts.items() if count > 2 and 2 * count > len(self.all)}
+
+    def knows(self, view: View) -> bool:
+        """Whether just this structure has been met before."""
+        return view.structure in self._by_structure
 
     def find(self, view: View, origin: tuple[int, str] | None = None) -> State | None:
         structure = view.structure
@@ -118,8 +129,7 @@ class States:
         name = one_line(named[0].label) if named else f"Screen {id}"
         taken = {each.name for each in self.all}
         others = {label for each in self.all if each.name.startswith(name) for label in each.texts}
-        own = (
-            each.label for each in present if plain(each.label) not in others and not any(map(str.isdigit, each.label))
-        )
+        labels = (each.label for each in present if each.shown and not any(map(str.isdigit, each.label)))
+        own = (label for label in labels if plain(label) not in others)
         choices = (name, *(f"{name} ({one_line(label, 30)})" for label in own), f"{name} ({id})")
         return next(each for each in choices if each not in taken)

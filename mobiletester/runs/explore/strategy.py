@@ -14,9 +14,10 @@ from mobiletester.runs.explore.states import State
 
 _MAX_MISSES = 3
 """How often the way to one goal may lead elsewhere, and how many routes from a clean start it then gets."""
-_FATIGUE = 0.15
+_FATIGUE = 0.2
 """What each try that found nothing adds to the prices of its state, so that a long form does not use up the walk."""
-_RESTART = 4.0
+_MAX_FATIGUE = 25
+_RESTART = 3.0
 """What a clean start costs more than its actions, since it loses the app's data."""
 
 
@@ -65,7 +66,8 @@ class NearestUntried:
         self._read = 0
         self._ranks: dict[Hashable, float] = {}
         self._misses = Counter[Hashable]()
-        self._fatigue = Counter[State]()
+        self._fatigue = Counter[Hashable]()
+        self._looks = Counter[State]()
         self._looked: set[tuple[State, Move, State]] = set()
         """Each write, with a state that has been looked at after it."""
         self._goal: _Goal | None = None
@@ -84,6 +86,7 @@ class NearestUntried:
             if goal.path is not None:
                 move = goal.path[0] if goal.path else goal.move
                 assert move is not None
+                self._looks[goal.state] += goal.move is None and len(goal.path) == 1
                 self._made = move, self._predictions.target(position.state, move) if goal.path else None
                 return move
             if self._plan_route(goal):
@@ -96,7 +99,8 @@ class NearestUntried:
             self._predictions.note(transition, made[0] if made else transition.move)
             if self._graph.tries(transition.source, transition.move)[0] is transition:
                 is_find = transition.target and next(iter(self._graph.offers[transition.target].values())) is transition
-                self._fatigue[transition.source] += -1 if is_find else 1
+                is_find = is_find and transition.target and transition.target.page != transition.source.page
+                self._fatigue[transition.source.page] += -1 if is_find else 1
             if made and made[1] and self._goal and transition.target is not made[1]:
                 self._misses[self._goal.key] += 1
                 self._note_look(transition, made[1])
@@ -134,7 +138,7 @@ class NearestUntried:
         cost = price(self._graph, state, move, self._predictions.labels(state))
         if cost is None and self._is_lost_write(state, move, position):
             return LATE
-        return None if cost is None else cost + _FATIGUE * max(0, self._fatigue[state])
+        return None if cost is None else cost + _FATIGUE * min(max(0, self._fatigue[state.page]), _MAX_FATIGUE)
 
     def _may_reveal(self, sighting: Transition, move: Move, position: Position) -> bool:
         """Whether to repeat the move that brought the control, such as one that opens a section."""
@@ -148,7 +152,10 @@ class NearestUntried:
         if self._misses[state, None] >= 2 * _MAX_MISSES or not any(self._may_affect(each, state) for each in writes):
             return None
         is_waiting, is_hub = _is_waiting(state), self._is_hub(state)
-        return SOON if is_waiting and is_hub else 2 * LATER if is_hub else LAST if is_waiting else None
+        looks = self._looks[state]
+        if is_waiting and is_hub:
+            return SOON + LATER * looks
+        return (LATE + LATER * looks if is_hub else LAST) if (is_hub or is_waiting) and looks < 2 else None
 
     def _is_lost_write(self, state: State, move: Move, position: Position) -> bool:
         """Whether a clean start undid the write before the screens that wait for data were looked at."""

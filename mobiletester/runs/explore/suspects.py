@@ -119,9 +119,8 @@ class Suspects:
         for suspect in self._dead:
             state, control = suspect.transition.source, suspect.control
             is_everywhere = control.element.role is Role.TAB or self._graph.is_common(Move(Verb.TAP, control.key))
-            page = state.first.structure.heading or state.first.structure.title or state
             causes = {
-                (None if is_everywhere else page, control.name),
+                (None if is_everywhere else state.page, control.name),
                 (state, control.group if control.is_row else control.key),
             }
             if not causes & seen and not self._is_explained(suspect):

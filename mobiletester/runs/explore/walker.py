@@ -30,6 +30,8 @@ class Walker:
         suspects: Suspects,
         progress: Progress,
         finish: asyncio.Event,
+        *,
+        pictures: bool,
     ) -> None:
         self._session, self._graph, self._start = session, graph, start
         self._advice, self._suspects, self._progress = advice, suspects, progress
@@ -38,7 +40,7 @@ class Walker:
         """The controls that came into the tree by scrolling."""
         self._scrolled: set[State] = set()
         self._deadline, self._max_actions = math.inf, math.inf
-        self._finish = finish
+        self._finish, self._takes_pictures = finish, pictures
 
     async def walk(self, strategy: Strategy, seconds: float, max_actions: int | None) -> bool:
         """Returns whether the strategy had nothing left to try."""
@@ -95,12 +97,12 @@ class Walker:
 
     def _place(self, attempt: Attempt) -> State:
         states, state, view = self._graph.states, attempt.state, attempt.view
-        has_same_title = view.structure.title in ("", attempt.before.structure.title)
-        if attempt.move == SCROLL or (attempt.outcome is not Outcome.CHANGED and has_same_title):
+        # Only scrolling and typing have come before the move's last input.
+        if attempt.outcome is not Outcome.NOT_SENT and states.find(attempt.before) is None:
+            states.extend(state, attempt.before)
+        if attempt.move == SCROLL or attempt.outcome is Outcome.UNCHANGED:
             states.extend(state, view)
             return state
-        if attempt.before is not view and states.find(attempt.before) is None:
-            states.extend(state, attempt.before)
         control = state.controls.get(attempt.move.key)
         return states.place(view, (state.id, control.group) if control and control.is_row else None)
 
@@ -169,7 +171,7 @@ class Walker:
         return [
             move
             for move in missing
-            if state.controls[move.key].element.label and move.verb is not Verb.ENTER
+            if (label := state.controls[move.key].element.label) and "${" not in label and move.verb is not Verb.ENTER
             if (state, move.key) in self._below or (state in self._scrolled and move.key in state.first.controls)
         ]
 
@@ -184,7 +186,7 @@ class Walker:
 
     async def _screenshot(self) -> bytes | None:
         try:
-            return await self._session.screenshot()
+            return await self._session.screenshot() if self._takes_pictures else None
         except DeviceTimeoutError:
             raise
         except DeviceError:  # The driver takes none, or the screen forbids them.
