@@ -47,7 +47,8 @@ def _step(step: StepResult) -> Iterator[str]:
     if step.trust is Trust.GUARDED:
         yield (
             f"Warning: the check is guarded ({step.reason}). Without a model it passes only on this very screen. "
-            f"To fix that, call save with drop: [{step.number}], and check again with a claim that its assertions cover."
+            f"To fix that, call save with drop: [{step.number}] and no name, "
+            "and check a reworded claim that its assertions cover."
         )
 
 

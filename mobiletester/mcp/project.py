@@ -39,7 +39,9 @@ class Project:
     def is_own(self, file: Path, case: CaseFiles) -> bool:
         """Whether this process saved the same case there, and nobody has edited it since."""
         written = self._written.get(file)
-        return bool(written and written.id == case.id and file.is_file() and file.read_bytes() == written.yaml.encode())
+        if not (written and written.id == case.id and file.is_file()):
+            return False
+        return file.read_text(encoding="utf-8", errors="replace") == written.yaml
 
     def require_free(self, file: Path, case: CaseFiles, *, replace: bool) -> None:
         recordings = [each for each in self._recording_files(case) if each.exists()]

@@ -132,7 +132,7 @@ def _plain(schema: dict[str, Any], shared: dict[str, Any]) -> dict[str, Any]:
         return _plain(next(each for each in choices if each.get("type") != "null"), shared)
     if reference := schema.get("$ref"):
         return _plain(shared[reference.rpartition("/")[2]], shared)
-    plain = {key: schema[key] for key in ("type", "enum", "required") if key in schema}
+    plain: dict[str, Any] = {key: schema[key] for key in ("type", "enum", "required") if key in schema}
     if "items" in schema:
         plain["items"] = _plain(schema["items"], shared)
     if "properties" in schema:

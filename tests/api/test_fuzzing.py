@@ -87,7 +87,7 @@ def known(server):
     exploration = client.post("/explorations", json=request).json()["id"]
     client.post(f"/explorations/{exploration}/stop")
     ids = {"cases": case, "suites": suite, "runs": run, "shared-steps": shared, "devices": device}
-    return ids | {"explorations": exploration}
+    return ids | {"explorations": exploration, "sessions": client.post("/sessions").json()["id"]}
 
 
 @schema.parametrize()

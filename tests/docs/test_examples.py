@@ -55,6 +55,8 @@ NOT_RUN = {
 RUN_ELSEWHERE = {
     ("docs/ci.md", "yaml"): "tests/cli/test_ci_recipe.py",
     ("docs/extending.md", "python"): "tests/test_extending.py",
+    ("docs/mcp.md", "json"): "tests/mcp/test_stdio.py",
+    ("docs/mcp.md", "text"): "tests/mcp/test_stdio.py",
     ("docs/python.md", "python"): "tests/client/test_snippets.py",
     ("docs/sessions.md", "python"): "tests/runs/test_session.py",
 }

@@ -5,14 +5,16 @@ from difflib import SequenceMatcher
 
 _REF = re.compile(r"\[e\d+\] ")
 _CONTEXT_LINES = 2
-# A longer diff is harder to read than the screen itself.
-_MAX_SHARE = 0.7
+# With less in common, a diff is harder to read than the screen itself.
+_MIN_LIKENESS = 0.6
 
 
 def changes(before: str, after: str) -> str | None:
     """A diff: `-` went, `+` came, `~` has a new ref. Empty if nothing changed, and None if most of the screen did."""
     old, new = before.split("\n"), after.split("\n")
     matcher = SequenceMatcher(None, list(map(_content, old)), list(map(_content, new)), autojunk=False)
+    if matcher.ratio() < _MIN_LIKENESS:
+        return None
     marked = []
     for kind, old_start, old_end, start, end in matcher.get_opcodes():
         went, came = old[old_start:old_end], new[start:end]
@@ -26,8 +28,7 @@ def changes(before: str, after: str) -> str | None:
     for place, line in enumerate(marked):
         if place in wanted:
             lines += ["  ..."] * (bool(lines) and place - 1 not in wanted) + [line]
-    diff = "\n".join(lines)
-    return diff if len(diff) <= _MAX_SHARE * len(after) else None
+    return "\n".join(lines)
 
 
 def _content(line: str) -> str:

@@ -80,24 +80,28 @@ def _controls_of(screen: Screen) -> Iterator[_Control]:
     titles = frozenset(element.label for element in screen.shown if element.role is Role.TITLE)
 
     @cache
-    def texts(item: Item) -> frozenset[str]:
-        return frozenset(text for each in item.elements if each.role is not Role.TOAST for text in _texts(each))
+    def contents(item: Item) -> list[Element]:
+        return [element for element in item.elements if element.role is not Role.TOAST]
 
     @cache
     def has_caption(item: Item) -> bool:
-        plain = (each for each in item.elements if not _is_control(each) and each.role is not Role.TOAST)
-        return any(any(map(str.isalpha, each.label)) for each in plain)
+        return any(any(map(str.isalpha, each.label)) for each in contents(item) if not _is_control(each))
+
+    def context(element: Element, holders: list[Item]) -> Iterator[Element]:
+        if element.role is Role.TAB or (element.scrollable and not element.tappable):
+            return  # A tab or a list stays the same whatever it shows.
+        yield from next((contents(each) for each in holders if _is_row(each) or _is_dialog(each)), ())
+        group = next(filter(has_caption, holders), holders[-1])
+        is_page = group is holders[-1] or any(each.scrollable for each in contents(group))
+        # Further down a page come messages that go by themselves, and that do not say what the control is for.
+        yield from (each for each in contents(group) if not is_page or each.bounds.top < element.bounds.bottom)
 
     for item in outline(screen).root.walk():
         element = item.element
         if element and _is_control(element) and element.obstacle in (None, Obstacle.KEYBOARD):
-            holders = list(_holders(item))
-            units = [holder for holder in holders if _is_row(holder) or _is_dialog(holder)][:1]
-            captioned = [holder for holder in holders if has_caption(holder)][:1] or holders[-1:]
-            # A list is the same list whatever rows it has.
-            context = [] if element.scrollable and not element.tappable else map(texts, (*units, *captioned))
             name = (element.role, element.label, element.detail, element.id, element.inner_id)
-            yield _Control(element, name, titles.union(*context))
+            texts = map(_texts, context(element, list(_holders(item)) or [item]))
+            yield _Control(element, name, titles.union(*texts))
 
 
 def _holders(item: Item) -> Iterator[Item]:

@@ -1,12 +1,29 @@
 """The screen as the caller was last told it, and the elements that its refs stand for."""
 
+import asyncio
+
 from devices import Element, Screen
 from mobiletester.agent import render_view
 from mobiletester.runs.authoring.changes import changes
 from mobiletester.runs.authoring.refs import Refs
 from mobiletester.runs.errors import ConflictError
+from mobiletester.runs.session import DeviceSession
 
 _LONGEST_VIEW = 16_000
+# A sheet that fades in may become a dialog only when its animation ends, and the tree is still until then.
+_PAUSE = 0.3
+_MAX_PAUSES = 4
+
+
+async def lasting_screen(session: DeviceSession) -> Screen:
+    """The screen after an input, once it has outlasted a pause. The refs of an earlier one would be stale at once."""
+    screen = await session.screen()
+    for _ in range(_MAX_PAUSES):
+        await asyncio.sleep(_PAUSE)
+        earlier, screen = screen, await session.screen()
+        if screen == earlier:
+            break
+    return screen
 
 
 class ShownScreen:

@@ -2,15 +2,14 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from secrets import token_hex
 from typing import Any, TypeVar
 
 from devices import AppState, DeviceError, Screen
-from mobiletester.agent import Mode, SetupError, StepFailedError, StepResult, StepStatus, write_recording
-from mobiletester.cases.case import MAX_STEPS, Case, CaseError
+from mobiletester.agent import Mode, SetupError, StepFailedError, StepResult, write_recording
+from mobiletester.cases.case import MAX_STEPS, CaseError
 from mobiletester.cases.secrets import Secrets, otp_key_name
 from mobiletester.runs.authoring import steps
 from mobiletester.runs.authoring.draft import Draft
@@ -25,7 +24,8 @@ from mobiletester.runs.authoring.messages import (
     SessionSteps,
     StoreRequest,
 )
-from mobiletester.runs.authoring.screens import ShownScreen
+from mobiletester.runs.authoring.replay import replay
+from mobiletester.runs.authoring.screens import ShownScreen, lasting_screen
 from mobiletester.runs.device_request import SESSION, DeviceRequest
 from mobiletester.runs.errors import ConflictError, NoDeviceError
 from mobiletester.runs.job import RunOptions
@@ -112,7 +112,8 @@ class AuthoringSession:
         if self._call:
             raise ConflictError("The session is busy with another call. Wait for its answer.")
         self._stop_idle_timer()
-        call = self._call = asyncio.ensure_future(work())
+        call = asyncio.ensure_future(work())
+        self._call = call
         call.add_done_callback(self._on_call_ended)
         try:
             return await call
@@ -176,42 +177,17 @@ class AuthoringSession:
         notes = []
         if kept:
             draft = replace(draft, entries=list(kept.entries))
-            notes = await self._replay(session, draft)
+            try:
+                notes = await replay(draft, session, self._sessions, self._passwords)
+            except BaseException:
+                await self._close_app("as its steps could not be run again")
+                raise
         elif old and old.lines:
             notes.append(f"This begins a new case, without the {len(old.lines)} earlier steps.")
         self._draft = draft
         if names := self._sessions.secrets.names:
             notes.append(f"Secrets that a step can type: {', '.join(f'${{{name}}}' for name in names)}.")
         return await self._answer(whole=True, notes=notes)
-
-    async def _replay(self, session: DeviceSession, draft: Draft) -> list[str]:
-        lines = draft.lines
-        try:
-            async with self._as_case(draft) as case:
-                outcome = await session.run_case(case)
-        except BaseException:
-            await self._close_app("as its steps could not be run again")
-            raise
-        if outcome.passed:
-            draft.keep_first(len(lines))
-            return [f"The {len(lines)} steps passed again. The next step follows them."]
-        failed = next((each for each in outcome.steps if each.status is not StepStatus.PASSED), outcome.steps[-1])
-        draft.keep_first(failed.number - 1)
-        draft.add(session, failed.model_copy(update={"status": StepStatus.FAILED}))
-        dropped = [f"Dropped step {number}: {line}" for number, line in enumerate(lines, start=1)]
-        return [f"The replay failed. {outcome.reason}", *dropped[failed.number - 1 :]]
-
-    @asynccontextmanager
-    async def _as_case(self, draft: Draft) -> AsyncIterator[Case]:
-        """The steps as a case whose recording is stored for the length of the block."""
-        name, folder = f"Draft {token_hex(6)}", self._sessions.recordings.folder
-        exported = await self._sessions.writer.export(draft.case_draft(), self._passwords, name, None, ())
-        try:
-            exported.write_recordings(folder)
-            yield exported.case
-        finally:
-            for path in exported.recordings:
-                (folder / path).unlink(missing_ok=True)
 
     async def _take(self, step: Callable[[DeviceSession], Awaitable[StepResult]]) -> SessionAnswer:
         session, draft = self._opened()
@@ -232,7 +208,7 @@ class AuthoringSession:
         screen = Screen.blank()
         try:
             with suppress(StepFailedError):  # The condition gives the crash.
-                screen = await session.screen()
+                screen = await (lasting_screen(session) if step and step.evidence.actions else session.screen())
             condition = await session.condition()
         except DeviceError as error:
             if step is None:
