@@ -333,6 +333,28 @@ class TestLongLists:
         assert not app.handset.journal
 
 
+@pytest.mark.parametrize("last_row_after", [0, 0.7, 3])
+def test_a_long_list_is_counted_right_after_an_input_although_reading_it_outlasts_the_timeout(
+    harness, tmp_path, last_row_after
+):
+    def shop(count, delay=last_row_after):
+        def load(app):
+            app.storage["rows"] = count - 2
+            app.after(delay, lambda: app.storage.update(rows=count))
+
+        def home(app):
+            rows = [Row([Text(f"Item {n}")]) for n in range(count - app.storage.get("rows", 0), count)]
+            return Page("Shop", [Button("Load", lambda: load(app)), List(rows, id="items")])
+
+        return harness(home, recordings=tmp_path, delay=lambda: 0.03)
+
+    steps = "Tap Load", check("Sixty items are listed", numbers=["60"])
+    assert shop(60, 0).run(*steps, model=lambda _: expect("count", TestLongLists.ROWS, "60")).passed
+    replayed = shop(60).run(*steps, mode="replay")
+    assert replayed.passed, replayed
+    assert shop(61).run(*steps, mode="replay").statuses == ["passed", "failed"]
+
+
 def test_a_list_that_goes_on_past_the_limit_has_no_count(harness, monkeypatch):
     monkeypatch.setattr("mobiletester.agent.waits.LIST_DRAGS", 1)
     app = harness(List([Row([Text(f"Item {n}")]) for n in range(60)]), platform="android")

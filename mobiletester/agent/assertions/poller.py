@@ -118,8 +118,9 @@ class AssertionPoller:
         """Test until `is_done` or the deadline. An absence that only needs the screen to settle may take longer."""
         session, longest = self._session, max(deadline, waits.now() + self._session.timeout)
         await (session.recent() if self.bound else session.settled())
-        observation, is_last_try = None, False
+        observation, is_last_try, may_reread = None, False, not self.bound and deadline > waits.now()
         while True:
+            await self._await_still_list(assertions)
             if any(isinstance(each, Clipboard) for each in assertions):
                 await self.read_clipboard()
             has_inspected = await self._inspect(assertions)
@@ -129,6 +130,11 @@ class AssertionPoller:
                 evaluation = await self.test_whole(assertions, observation)
                 if is_done(evaluation):
                     return evaluation
+                if may_reread and self._whole_lists and not evaluation.holds and session.is_past(deadline):
+                    # Scrolling used up the time in which the list could still change.
+                    self._whole_lists.clear()
+                    observation, may_reread = None, False
+                    continue
             is_settling = not observation.settled and self._holds_once_settled(evaluation, assertions)
             is_over = session.is_past(longest if is_settling else deadline)
             if observation.screen.script_error or (is_over and is_last_try):
@@ -141,6 +147,15 @@ class AssertionPoller:
                 return evaluation
             else:
                 await session.look(slowly=True)
+
+    async def _await_still_list(self, assertions: Sequence[Assertion]) -> None:
+        """Rows that were read while the screen was changing prove no count, and a second read takes long."""
+        session, limit = self._session, waits.now() + waits.MOTION
+        about_list = [each.reworded(self._context.variables.as_shown) for each in assertions if each.is_about_list]
+        while about_list and not (self._whole_lists or session.is_quiet) and waits.now() < limit:
+            if not long_list(about_list, self.current()):
+                return
+            await session.look(slowly=True)
 
     def _holds_once_settled(self, evaluation: Evaluation, assertions: Sequence[Assertion]) -> bool:
         return self.test(assertions, replace(evaluation.observation, settled=True)).holds
