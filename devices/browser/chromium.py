@@ -106,7 +106,7 @@ class Chromium:
                 await profile.close()
 
     async def stop(self) -> None:
-        for app, profile in self._profiles.items():
+        for app, profile in list(self._profiles.items()):
             with suppress(Error):
                 self._saved[app] = await profile.storage_state(indexed_db=True)
         self._profiles.clear()

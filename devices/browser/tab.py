@@ -118,11 +118,31 @@ class Tab:
         elif any(element.role is Role.DIALOG for element in (await self.screen()).shown):
             await self._input(self.page.keyboard.press("Escape"))  # On the web, Escape closes a Modal.
         else:
-            history = await (await self._cdp()).send("Page.getNavigationHistory")
-            if all(entry["url"] == "about:blank" for entry in history["entries"][: history["currentIndex"]]):
-                return False
-            await self._input(self.page.go_back(wait_until="commit"))
+            return await self._back_in_history()
         return True
+
+    async def _back_in_history(self) -> bool:
+        """Passes over the answers to forms, which the browser could only show by sending a form again."""
+        history = await self._retry_read(self._history)
+        if all(entry["url"] == "about:blank" for entry in history["entries"][: history["currentIndex"]]):
+            return False
+        try:
+            await self._input(self.page.go_back(wait_until="commit"))
+        except Error as error:
+            if "net::ERR_" not in error.message:
+                raise
+            # The tab now shows the browser's own error page, as a phone's would.
+            if "net::ERR_CACHE_MISS" in error.message:
+                await self._call_page(self._retry_read(self._require_error_page))
+                return await self._back_in_history()
+        return True
+
+    async def _history(self) -> Json:
+        return await (await self._cdp()).send("Page.getNavigationHistory")
+
+    async def _require_error_page(self) -> None:
+        if not self.page.url.startswith("chrome-error:"):
+            raise Error("The error page has not opened yet.")
 
     async def apply(self, conditions: Conditions, to_profile: Callable[[], Coroutine[Any, Any, None]]) -> None:
         """`to_profile` applies those that are not a page's own. It waits for the page too, which may hang."""

@@ -120,6 +120,17 @@ def test_back_closes_a_modal_before_it_leaves_the_app(page, device):
     assert device.screenshot().image().size == (390, 844)
 
 
+def test_back_passes_over_the_answer_to_a_form_and_does_not_send_it_again(page, device, site):
+    site.files |= {"/sent.html": '<a href="help.html">Help</a>', "/help.html": "Help text"}
+    page('<form method="post" action="sent.html"><button>Send</button></form>').tap("Send")
+    until(lambda: page.labels == ["Help"])
+    page.tap("Help")
+    until(lambda: page.labels == ["Help text"])
+    device.press(Key.BACK)
+    until(lambda: page.labels == ["Send"])
+    assert site.requests.count("/sent.html") == 1
+
+
 def test_a_new_tab_lies_over_the_app_until_back(page, device, site):
     site.files["/help.html"] = "Help text"
     page('<a href="help.html" target="_blank">Help</a>').tap("Help")

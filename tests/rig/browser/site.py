@@ -42,6 +42,10 @@ def serve(folder: Path | None = None, files: Mapping[str, str] | None = None) ->
             self.end_headers()
             self.wfile.write(b"Not found" if content is None else content)
 
+        def do_POST(self) -> None:
+            self.rfile.read(int(self.headers["Content-Length"]))
+            self.do_GET()
+
         def log_message(self, *_: object) -> None:
             pass
 
