@@ -1,6 +1,7 @@
 """Explores three apps with five seeds each, and scores the result by what each app itself has seen."""
 
 import time
+import traceback
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from contextlib import ExitStack
 from enum import StrEnum
@@ -55,7 +56,10 @@ def measure(
         ]
         running = {pool.submit(trial.run): trial for trial in trials}
         for ended in as_completed(running):
-            trial, outcome = running[ended], ended.result()
+            trial = running[ended]
+            if fault := ended.exception():  # The other trials go on, and this one misses every target.
+                traceback.print_exception(fault)
+            outcome = Outcome(trial.part, trial.seed, error=repr(fault)) if fault else ended.result()
             outcomes[trial.app].append(outcome)
             lines = "\n    ".join(describe(subject_of(trial.app), outcome))
             print(

@@ -1,10 +1,13 @@
 """The random walk and the scripted model. Neither knows anything of the apps."""
 
 import re
+from collections import deque
 from random import Random
 
 from mobiletester.runs.explore.graph import Graph, Move
-from mobiletester.runs.explore.strategy import Position
+from mobiletester.runs.explore.strategy import Position, Restart
+
+_STUCK_MOVES, _STUCK_SCREENS = 12, 2
 
 
 class RandomWalk:
@@ -12,8 +15,14 @@ class RandomWalk:
 
     def __init__(self, _: Graph, seed: int) -> None:
         self._random = Random(seed)
+        self._visited: deque[int] = deque(maxlen=_STUCK_MOVES)
 
-    def choose(self, position: Position) -> Move:
+    def choose(self, position: Position) -> Move | Restart:
+        # The explorer may choose a clean start. Without one, a walk that has logged out would stay on the login page.
+        self._visited.append(position.state.id)
+        if len(self._visited) == _STUCK_MOVES and len(set(self._visited)) <= _STUCK_SCREENS:
+            self._visited.clear()
+            return Restart()
         return self._random.choice(position.moves)
 
 

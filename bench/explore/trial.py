@@ -97,7 +97,9 @@ class Trial:
         app.set_buggy(self.part is Part.BUGS)
         with ExitStack() as stack:
             model = stack.enter_context(ModelServer(describe_screen)) if self.part is Part.MODEL else None
-            config = {**model.settings(_EXECUTOR), "agent": {"executor": _EXECUTOR}} if model else {}
+            # Only the good build's accessibility findings are scored, and each takes a run to confirm.
+            agent = {"executor": _EXECUTOR, "a11y": "report" if self.part is Part.GOOD else "off"}
+            config = {**(model.settings(_EXECUTOR) if model else {}), "agent": agent}
             choice: dict[str, Any] = {"strategy": RandomWalk} if self.part is Part.RANDOM else {}
             async with lab_for(app, config, model and model.environ) as lab:
                 explorer = Explorer(
