@@ -10,7 +10,7 @@ from devices import Role, Screen
 from devices.outline import on_one_line
 from mobiletester.runs.case_export import PassedStep
 from mobiletester.runs.explore.controls import Control
-from mobiletester.runs.explore.forms import DIGITS, ends_form, is_editable
+from mobiletester.runs.explore.forms import DIGITS, fields_for, is_editable
 from mobiletester.runs.explore.graph import Graph, Move, Outcome, Verb
 from mobiletester.runs.explore.performer import Action, action_on
 from mobiletester.runs.explore.replays import steps_of
@@ -56,7 +56,7 @@ def alibis(
         yield after(action_on(other, screen))
     # It may ignore text that is not a number, or have just the value that it would set.
     field = next(filter(is_editable, others), None)
-    if field and (ends_form(state, control) or _are_neighbours(control, field)) and not field.element.password:
+    if field and (fields_for(control, others) or _are_neighbours(control, field)) and not field.element.password:
         yield after({"do": "type", "target": field.element, "text": DIGITS})
     if control.element.role is not Role.BUTTON or control.in_bar or graph.is_common(Move(Verb.TAP, control.key)):
         for elsewhere in graph.states.all:

@@ -105,8 +105,12 @@ def _patterns(elements: Sequence[Element]) -> dict[int, _Pattern]:
     candidates = [each for each in elements if each.role not in (Role.FIELD, Role.TAB)]
     counts = Counter(pattern for each in candidates for pattern in _patterns_of(each))
     best = {each.number: max(_patterns_of(each), key=counts.__getitem__) for each in candidates}
-    members = Counter(best.values())
-    return {number: pattern for number, pattern in best.items() if members[pattern] > 1}
+    heights: dict[_Pattern, list[int]] = defaultdict(list)
+    for each in candidates:
+        heights[best[each.number]].append(each.bounds.height)
+    # Two unrelated controls may have such paths by chance.
+    groups = {key for key, own in heights.items() if len(own) > 2 or (len(own) == 2 and abs(own[0] - own[1]) <= 1)}
+    return {number: pattern for number, pattern in best.items() if pattern in groups}
 
 
 def _patterns_of(element: Element) -> Iterator[_Pattern]:

@@ -1,10 +1,9 @@
 """Which fields belong to a button, and what to type into them with no model."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from devices import Element, Role
-from devices.outline import on_one_line
 from mobiletester.runs.explore.controls import Control
 from mobiletester.runs.explore.states import State
 
@@ -34,24 +33,30 @@ def empty_fields(controls: Iterable[Control]) -> list[Control]:
     return [each for each in controls if is_editable(each) and (each.element.hinting or not each.element.value)]
 
 
-def fields_for(button: Control, controls: Iterable[Control]) -> list[Control]:
-    """The fields that the button may submit: all for a button in a bar, and else those that come before it."""
+def fields_for(button: Control, controls: Collection[Control]) -> list[Control]:
+    """The fields that the button may submit: those before it, or for a button in a bar, a form that has no other."""
     element = button.element
     if element.role is not Role.BUTTON or button.is_row:
         return []
     fields = [each for each in controls if is_editable(each)]
     if button.in_bar:  # The button on the left goes back.
-        return [each for each in fields if element.bounds.left > each.element.bounds.centre.x]
+        buttons = (
+            each.element for each in controls if each.element.role is Role.BUTTON and not (each.in_bar or each.is_row)
+        )
+        has_own = any(fields and each.number > fields[-1].element.number for each in buttons)
+        return [each for each in fields if element.bounds.left > each.element.bounds.centre.x and not has_own]
     return [each for each in fields if each.element.number < element.number]
 
 
 def ends_form(state: State, button: Control) -> bool:
-    """Whether the button is where a form has the one that submits it: after its last field, or beside the title."""
-    fields = [each.element for each in state.first.controls.values() if is_editable(each)]
-    if not fields or button.element.role is not Role.BUTTON or button.is_row:
-        return False
-    is_beside_title = button.in_bar and button.element.bounds.left > state.first.screen.bounds.centre.x
-    return is_beside_title or button.element.number > fields[-1].number or _is_beside(fields, button.element)
+    """Whether the button is where a form has the one that submits it: next after its fields, last, or in the bar."""
+    controls = (state.first.controls if button.key in state.first.controls else state.controls).values()
+    if not (fields := fields_for(button, controls)) or button.in_bar:
+        return bool(fields)
+    end = max(each.element.number for each in controls if is_editable(each))
+    after = [each for each in controls if each.element.number > end and not each.in_bar and fields_for(each, fields)]
+    ends = [*after[:1], *after[-1:] * (len(fields) > 1)]
+    return any(each.key == button.key or (button.group and each.group == button.group) for each in ends)
 
 
 def text_for(field: Element) -> str:
@@ -60,10 +65,6 @@ def text_for(field: Element) -> str:
     if mask := _DATE_MASK.search(f"{field.label} {field.detail}"):
         return f"${{today+7d:{_MASK_PART.sub(_directive, mask[0])}}}"
     return _BY_TYPE.get(field.input_type, _ANY_TEXT)
-
-
-def _is_beside(fields: list[Element], button: Element) -> bool:
-    return len(fields) == 1 and on_one_line(fields[0].bounds, button.bounds)
 
 
 def _directive(part: re.Match[str]) -> str:

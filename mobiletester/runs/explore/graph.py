@@ -122,6 +122,10 @@ class Graph:
     def tries(self, state: State, move: Move) -> list[Transition]:
         return self._tries.get((state, move), [])
 
+    def tries_on_page(self, state: State, move: Move) -> list[Transition]:
+        """Those in this state, or else in the other states of its page."""
+        return self.tries(state, move) or [each for each in self.tries_anywhere(move) if each.source.page == state.page]
+
     def tries_anywhere(self, move: Move) -> list[Transition]:
         return self._by_move.get(move, [])
 
@@ -133,14 +137,16 @@ class Graph:
             yield from {each.target: each for each in moved}.values()
 
     def is_shared(self, state: State, move: Move) -> bool:
-        """Whether the move has one result on every screen that offers it, as a tab or a link in a header has."""
+        """Whether the move has one result on every screen that offers it, as a tab or a breadcrumb has."""
         if move.verb is not Verb.TAP or not (control := state.controls.get(move.key)):
             return False
         if control.element.role is Role.TAB:
             return True
         tries = [each for each in self.tries_anywhere(move) if each.outcome is Outcome.CHANGED and not each.stays]
         sources, targets = {each.source for each in tries}, {each.target for each in tries}
-        return len(targets) == 1 and len(sources) > (control.element.role is not Role.LINK or not self.is_common(move))
+        if len(targets) != 1 or len(sources) > 1 or control.element.role is not Role.LINK:
+            return len(targets) == 1 and len(sources) > 1
+        return self.is_common(move) or not targets.isdisjoint(state.ancestors())
 
     def is_common(self, move: Move) -> bool:
         """Whether most states have the control."""

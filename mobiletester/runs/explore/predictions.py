@@ -60,7 +60,8 @@ class Predictions:
         if not any(each.outcome is Outcome.FAILED for each in tries) and self._graph.is_shared(state, move):
             anywhere = [each for each in self._graph.tries_anywhere(move) if each.target and not each.stays]
             return self._latest_anywhere.get(move) or _usual(anywhere)
-        return self._latest.get((state, move)) or _usual(tries)
+        alike = [each for each in self._graph.tries_on_page(state, move) if not each.stays]
+        return self._latest.get((state, move)) or _usual(tries or alike)
 
     def edges(self, state: State) -> Iterator[tuple[Move, State, float]]:
         for move in self._graph.offers[state]:

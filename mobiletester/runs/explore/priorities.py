@@ -7,6 +7,7 @@ from mobiletester.runs.explore.controls import Control
 from mobiletester.runs.explore.forms import empty_fields, ends_form
 from mobiletester.runs.explore.graph import Graph, Move, Outcome, Transition, Verb
 from mobiletester.runs.explore.states import State
+from mobiletester.runs.explore.texts import name_of
 
 SOON, LATER, LATE, LAST = 1.0, 4.0, 12.0, 24.0
 
@@ -17,6 +18,8 @@ _SAMPLE = 3
 _SMALL_GROUP = 8
 _MAX_REPEATS = 8
 _MAX_SCROLLS = 10
+_NEXT_TO = 4
+"""How many elements after a field may belong to it."""
 
 
 def price(graph: Graph, state: State, move: Move, labels: frozenset[str]) -> float | None:
@@ -36,24 +39,35 @@ def price(graph: Graph, state: State, move: Move, labels: frozenset[str]) -> flo
     return own + sampled + 2 * LATER * ((state, move.key) in graph.risky)
 
 
+def is_promising(graph: Graph, state: State, move: Move) -> bool:
+    """Whether the move is likely to open a screen, however little the state's other controls have done."""
+    if not (control := state.controls.get(move.key)) or move.verb is Verb.ENTER:
+        return False
+    if control.element.role is not Role.LINK:
+        return ends_form(state, control)
+    members = (each for each in state.controls.values() if control.group and each.group == control.group)
+    results = [tries[0].target for each in members if (tries := graph.tries_on_page(state, Move(Verb.TAP, each.key)))]
+    has_stayed = any(each and each.page == state.page for each in results)
+    return not (has_stayed or graph.tries_anywhere(move) or _is_helper(state, control))
+
+
 def _of_tapping(graph: Graph, state: State, control: Control) -> float | None:
     move = Move(Verb.TAP, control.key)
     if graph.tries(state, Move(Verb.SUBMIT, control.key)):
         return None
     own = _IN_BAR if control.in_bar else 0.0 if control.element.role is Role.LINK or ends_form(state, control) else 0.3
-    own += SOON * (not control.element.tappable) + 0.2 * control.is_toggle + 2 * SOON * _is_inside_form(state, control)
+    own += SOON * (not control.element.tappable) + 0.2 * control.is_toggle + LATER * _is_helper(state, control)
+    own += 2 * SOON * (not control.key.endswith("|1") and not control.group)
     if not (elsewhere := graph.tries_anywhere(move)):
         return own
-    if any(each.outcome is Outcome.FAILED and each.source.page == state.page for each in elsewhere):
-        return None
-    if (
-        graph.is_shared(state, move)
-        or graph.is_common(move)
-        or all(each.outcome is Outcome.NOT_SENT for each in elsewhere)
-    ):
+    if on_page := graph.tries_on_page(state, move):
+        return None if any(each.outcome is Outcome.FAILED for each in on_page) else own + LATE
+    if ends_form(state, control) and not control.in_bar:  # Each form has code of its own.
+        return own
+    if graph.is_shared(state, move) or graph.is_common(move):
         return LAST
-    has_only_stayed = all(each.stays for each in elsewhere) and not ends_form(state, control)
-    return own + (LATE if has_only_stayed or any(each.source.page == state.page for each in elsewhere) else SOON)
+    is_known_to_stay = all(each.stays and each.outcome is not Outcome.UNCHANGED for each in elsewhere)
+    return own + (LATE if is_known_to_stay else SOON)
 
 
 def _of_form(graph: Graph, state: State, move: Move, control: Control) -> float | None:
@@ -68,7 +82,13 @@ def _of_form(graph: Graph, state: State, move: Move, control: Control) -> float 
     tries = graph.tries(state, plain)
     if plain in graph.offers[state] and not (tries and tries[-1].stays):
         return None
-    return fields / 4 + (0 if ends_form(state, control) else LATE)
+    if tries and tries[-1].outcome is Outcome.UNCHANGED and ends_form(state, control):
+        return LATE * bool(graph.tries_on_page(state, move))  # Only a filled form can show that it is dead.
+    others = (
+        each for each in state.controls.values() if each.key == move.key or (each.group and each.group == control.group)
+    )
+    is_repeat = any(graph.tries_on_page(state, Move(Verb.SUBMIT, each.key)) for each in others)
+    return fields / 4 + (0 if ends_form(state, control) and not is_repeat else LATE)
 
 
 def _of_sampling(graph: Graph, state: State, move: Move, control: Control) -> float | None:
@@ -76,7 +96,7 @@ def _of_sampling(graph: Graph, state: State, move: Move, control: Control) -> fl
     if not control.group:
         return 0.0
     members = [each for each in state.controls.values() if each.group == control.group]
-    tried = [tries[0] for each in members if (tries := graph.tries(state, Move(move.verb, each.key)))]
+    tried = [tries[0] for each in members if (tries := graph.tries_on_page(state, Move(move.verb, each.key)))]
     results = {_result(each) for each in tried}
     if len(tried) - len(results) < (1 if control.has_figures else _SAMPLE - 1) or len(results) > len(tried) / 2:
         has_only_stayed = all(each.stays for each in tried) and not ends_form(state, control)
@@ -97,12 +117,16 @@ def _of_repeating(tries: Sequence[Transition], labels: frozenset[str]) -> float 
     if last.move.verb is not Verb.TAP or not last.stays or not last.control or last.control.is_toggle:
         return None
     # Such as Next in a tour, which is tapped on each page that it has turned to.
-    pages = {each.result for each in tries if each.news and each.labels - each.result}
+    pages = {each.result for each in tries if each.news and _names(each.labels) - _names(each.result)}
     is_turning = last.outcome is Outcome.CHANGED and not last.control.in_bar and len(tries) < _MAX_REPEATS
     if is_turning and pages - {each.labels for each in tries}:
         return 0.0
     has_new_data = last.outcome is Outcome.UNCHANGED and labels != last.labels
     return LATE if has_new_data and len(tries) < 2 else None
+
+
+def _names(labels: frozenset[str]) -> set[str]:
+    return set(map(name_of, labels))
 
 
 def _of_scrolling(graph: Graph, state: State, tries: Sequence[Transition]) -> float | None:
@@ -115,8 +139,12 @@ def _of_scrolling(graph: Graph, state: State, tries: Sequence[Transition]) -> fl
     return LATER * len(tries) if revealed and all(each.has_figures for each in revealed) else SOON * len(tries)
 
 
-def _is_inside_form(state: State, control: Control) -> bool:
-    """Whether it stands between fields. Such a control mostly helps to fill one, and opens no screen."""
-    fields = [each.element.number for each in state.first.controls.values() if each.is_field]
-    known = state.first.controls.get(control.key)
-    return bool(fields and known and not known.in_bar) and fields[0] < control.element.number < fields[-1]
+def _is_helper(state: State, control: Control) -> bool:
+    """Whether it belongs to a field of a long form, as a date picker does. Such a control opens no other screen."""
+    fields = [each.element for each in state.first.controls.values() if each.is_field]
+    if len(fields) < 2 or control.in_bar or ends_form(state, control):
+        return False
+    is_between = fields[0].number < control.element.number < fields[-1].number
+    is_beside = any(0 < control.element.number - field.number <= _NEXT_TO for field in fields)
+    is_repeated = not control.element.label or f"{control.name}|2" in state.controls
+    return (is_between and control.element.role is Role.BUTTON) or (is_beside and is_repeated)

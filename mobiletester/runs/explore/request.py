@@ -9,6 +9,7 @@ from mobiletester.cases.case import Case, CaseError, parse_package
 from mobiletester.cases.fresh import MAX_SEED
 from mobiletester.runs.errors import OptionsError
 from mobiletester.runs.matrix import expand_runs
+from mobiletester.settings import Variables
 from mobiletester.value import Value
 
 MAX_MINUTES = 240
@@ -40,6 +41,10 @@ class ExploreRequest(Value):
     """The labels or ids of controls never to touch."""
     cases: tuple[Case, ...] = Field(default=(), max_length=MAX_CASES)
     """The team's own cases. They are run, to show which screens none of them reaches."""
+    vars: Variables | None = None
+    """Variables that override those of `before`, of `cases` and of `env`."""
+    env: str | None = Field(default=None, max_length=100)
+    """The name of one of the settings' `environments`, whose variables override those of `before` and `cases`."""
     executor_info_id: str | None = None
     use_model: bool | None = None
     """Null uses the executor if it is usable, and otherwise goes on without a model."""

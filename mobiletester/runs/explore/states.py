@@ -1,7 +1,7 @@
 """Sorts screens into states. A state is all the screens of one structure."""
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from devices import Role, Screen
@@ -29,12 +29,30 @@ class View:
         return cls(screen, {each.key: each for each in controls}, Structure.of(screen, controls), labels_of(screen))
 
 
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """How a screen was opened."""
+
+    source: "State"
+    control: Control | None
+
+    def is_like(self, other: "Entry | None") -> bool:
+        """Whether both are one control, or rows of one list, on one page."""
+        if not (other and other.control and self.control and self.source.page == other.source.page):
+            return False
+        return self.control.key == other.control.key or (
+            self.control.is_row and self.control.group == other.control.group
+        )
+
+
 @dataclass(eq=False, slots=True)
 class State:
     id: int
     first: View
-    origin: tuple[int, str] | None
-    """The state and the group of rows from which it was first opened."""
+    entry: Entry | None
+    """How it was first opened. None at a clean start."""
+    page: int
+    """The same for the states of one page with other content, such as an empty cart and a full one."""
     name: str
     structures: list[Structure]
     """That of `first`, and those that scrolling and typing have made of it."""
@@ -51,11 +69,11 @@ class State:
     def is_of_system(self) -> bool:
         return self.first.screen.system_dialog
 
-    @property
-    def page(self) -> Hashable:
-        """The same for the states of one page with other content, such as an empty cart and a full one."""
-        structure = self.first.structure
-        return (structure.title, structure.heading, structure.tabs) if structure.title or structure.heading else self
+    def ancestors(self) -> Iterator["State"]:
+        """The states through which it was first reached, nearest first."""
+        state = self
+        while state.entry:
+            yield (state := state.entry.source)
 
     def note(self, view: View, *, has_opened: bool) -> None:
         shown = view.screen.shown
@@ -83,24 +101,26 @@ class States:
         """Whether just this structure has been met before."""
         return view.structure in self._by_structure
 
-    def find(self, view: View, origin: tuple[int, str] | None = None) -> State | None:
+    def find(self, view: View, entry: Entry | None = None) -> State | None:
         structure = view.structure
         if known := self._by_structure.get(structure):
             return known
-        common = self.common
+        common, by_row = self.common, entry if entry and entry.control and entry.control.is_row else None
         matches = [
             (len(structure.controls ^ other.controls) + len(structure.texts ^ other.texts), state.id)
             for state in self.all
             for other in state.structures
-            if is_same(structure, other, common, from_like_rows=origin is not None and origin == state.origin)
+            if is_same(structure, other, common, from_like_rows=by_row is not None and by_row.is_like(state.entry))
         ]
         return self.all[min(matches)[1] - 1] if matches else None
 
-    def place(self, view: View, origin: tuple[int, str] | None = None) -> State:
+    def place(self, view: View, entry: Entry | None = None) -> State:
         """The view's state, which may be a new one."""
-        if not (state := self.find(view, origin)):
+        if not (state := self.find(view, entry)):
             id, steady = len(self.all) + 1, {each.label for each in view.screen.shown}
-            state = State(id, view, origin, self._name(view, id), [view.structure], steady=steady)
+            state = State(
+                id, view, entry, self._page(view, entry) or id, self._name(view, id), [view.structure], steady=steady
+            )
             self.all.append(state)
             self._counts.update(view.structure.controls | view.structure.texts)
         self._by_structure[view.structure] = state
@@ -115,6 +135,19 @@ class States:
     def rename(self, state: State, name: str) -> None:
         if name := one_line(name):
             state.name = name if all(each.name != name for each in self.all if each is not state) else state.name
+
+    def _page(self, view: View, entry: Entry | None) -> int | None:
+        """That of a state with the same title, if this one came from it, is opened as it is, or is under its tab."""
+        own = view.structure
+        for state in self.all if own.title or own.heading else ():
+            its = state.first.structure
+            is_related = own.tabs or (entry and (entry.source is state or entry.is_like(state.entry)))
+            has_title = own.heading == its.heading and (
+                own.title == its.title or (own.heading and not (own.title and its.title))
+            )
+            if is_related and has_title and (own.layer, own.tabs) == (its.layer, its.tabs):
+                return state.page
+        return None
 
     def _name(self, view: View, id: int) -> str:
         """Its title, and if another state has that, the first text that the other lacks."""

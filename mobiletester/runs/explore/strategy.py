@@ -6,18 +6,21 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Protocol
 
+from devices import Role
 from mobiletester.runs.explore.graph import Graph, Move, Path, Transition, shortest_paths
 from mobiletester.runs.explore.predictions import Predictions
-from mobiletester.runs.explore.priorities import LAST, LATE, LATER, SOON, price
+from mobiletester.runs.explore.priorities import LAST, LATE, LATER, SOON, is_promising, price
 from mobiletester.runs.explore.routes import Routes
 from mobiletester.runs.explore.states import State
 
 _MAX_MISSES = 3
 """How often the way to one goal may lead elsewhere, and how many routes from a clean start it then gets."""
-_FATIGUE = 0.2
+_FATIGUE = 0.3
 """What each try that found nothing adds to the prices of its state, so that a long form does not use up the walk."""
 _MAX_FATIGUE = 25
-_RESTART = 3.0
+_TRAVEL = 1.5
+"""What an action costs that only leads to a goal. It is over 1, since the walk must mostly come back too."""
+_RESTART = 1.0
 """What a clean start costs more than its actions, since it loses the app's data."""
 
 
@@ -124,13 +127,17 @@ class NearestUntried:
                     continue
                 is_near = path and self._misses[state, move] < _MAX_MISSES
                 if path and is_near and self._predictions.offers(state, move):
-                    yield _Goal(cost + path.cost, self._rank(state, move), state, move, path.edges)
+                    yield _Goal(cost + _TRAVEL * path.cost, self._rank(state, move), state, move, path.edges)
                 elif path and is_near and sighting and sighting.stays and self._may_reveal(sighting, move, position):
                     yield _Goal(
-                        cost + path.cost + 1, self._rank(state, move), state, move, (*path.edges, sighting.move)
+                        cost + _TRAVEL * (path.cost + 1),
+                        self._rank(state, move),
+                        state,
+                        move,
+                        (*path.edges, sighting.move),
                     )
                 elif cost < LAST and self._misses[sighting, move] < _MAX_MISSES > self._misses[sighting]:
-                    yield _Goal(cost + far, self._rank(state, move), state, move, None)
+                    yield _Goal(cost + _TRAVEL * far, self._rank(state, move), state, move, None)
             if path and path.edges and (cost := self._price_of_looking(state, position)) is not None:
                 yield _Goal(cost + path.cost, self._rank(state, None), state, None, path.edges)
 
@@ -138,7 +145,9 @@ class NearestUntried:
         cost = price(self._graph, state, move, self._predictions.labels(state))
         if cost is None and self._is_lost_write(state, move, position):
             return LATE
-        return None if cost is None else cost + _FATIGUE * min(max(0, self._fatigue[state.page]), _MAX_FATIGUE)
+        if cost is None or is_promising(self._graph, state, move):
+            return cost
+        return cost + _FATIGUE * min(max(0, self._fatigue[state.page]), _MAX_FATIGUE)
 
     def _may_reveal(self, sighting: Transition, move: Move, position: Position) -> bool:
         """Whether to repeat the move that brought the control, such as one that opens a section."""
@@ -166,8 +175,8 @@ class NearestUntried:
         return any(_is_waiting(each) and self._is_hub(each) for each in hubs)
 
     def _may_affect(self, write: Transition, state: State) -> bool:
-        is_toggle = write.control and write.control.is_toggle
-        return not is_toggle and state is not write.source and (write.source, write.move, state) not in self._looked
+        is_setting = write.control and (write.control.is_toggle or write.control.element.role is Role.LINK)
+        return not is_setting and state is not write.source and (write.source, write.move, state) not in self._looked
 
     def _is_hub(self, state: State) -> bool:
         """Whether a bar, or the first screen, opens it."""

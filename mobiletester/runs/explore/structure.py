@@ -36,14 +36,15 @@ class Structure:
     def of(cls, screen: Screen, controls: Sequence[Control]) -> "Structure":
         present = present_elements(screen)
         body = [each for each in controls if not each.in_bar and each.element.tappable]
-        rows = [each for each in body if each.is_row]
+        fixed = {each.name for each in body if not each.is_row}
+        rows = [each for each in body if each.name not in fixed]
         is_dialog = any(each.role is Role.DIALOG for each in screen.shown)
         texts = [each for each in present if each.role is Role.TEXT and not _is_in_control(each, screen)]
         ids = [id_of(each) for each in texts]
         return cls(
             layer="system" if screen.system_dialog else "dialog" if is_dialog else "page",
-            title=next((masked(each.label) for each in present if each.role is Role.TITLE), ""),
-            heading=next((masked(each.label) for each in present if each.heading and each.label), ""),
+            title=next((name_of(each.label) for each in present if each.role is Role.TITLE), ""),
+            heading=next((name_of(each.label) for each in present if each.heading and each.label), ""),
             tabs=frozenset(name_of(each.label) for each in present if each.role is Role.TAB and each.selected),
             controls=frozenset(each.name for each in body),
             rows=frozenset(each.name for each in rows),
@@ -85,7 +86,8 @@ def _have_same_content(one: Structure, other: Structure, common: Collection[str]
     """One control may have a new label, and a few may have appeared. Under one name, the rows may all differ."""
     data = one.rows | other.rows if is_named else one.records | other.records
     shared = len((one.controls & other.controls).difference(common)) + len(one.lists & other.lists) * bool(data)
-    lost, gained = sorted(map(len, (one.controls - other.controls - data, other.controls - one.controls - data)))
+    ignored = data.union(common)
+    lost, gained = sorted(map(len, (one.controls - other.controls - ignored, other.controls - one.controls - ignored)))
     if not shared:
         own, its = one.texts.difference(common), other.texts.difference(common)
         has_same_texts = 2 * len(own & its) >= min(len(own), len(its)) and (is_named or bool(own) == bool(its))

@@ -85,7 +85,7 @@ class Suspects:
         return [*self._failures, *self._error_screens.values(), *self._dead_controls(), *self._inaccessible]
 
     def after_move(self, transition: Transition, attempt: Attempt) -> None:
-        state, view = transition.source, attempt.before
+        state, view = transition.source, attempt.view
         control = view.controls.get(transition.move.key)
         if transition.outcome is Outcome.FAILED:
             self.on_failure(transition, attempt.condition)

@@ -6,7 +6,7 @@ import unicodedata
 from devices import Element, Obstacle, Role, Screen
 from mobiletester.accessibility.identity import NUMBER, is_stable_id
 
-_DETAILS = re.compile(r"(?<=\w)\s*(?:[(\n]|[,:]\s).*", re.DOTALL)
+_DETAILS = re.compile(r"(?<=\w)\s*(?:[(\n]|:\s|,\s(?=.*\d)).*", re.DOTALL)
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
 
 

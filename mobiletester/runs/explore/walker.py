@@ -12,12 +12,14 @@ from mobiletester.runs.explore.offers import moves_on
 from mobiletester.runs.explore.performer import Attempt, OutOfActionsError, Performer, has_new_toast
 from mobiletester.runs.explore.progress import Progress
 from mobiletester.runs.explore.start import CleanStart
-from mobiletester.runs.explore.states import State, View
+from mobiletester.runs.explore.states import Entry, State, View
 from mobiletester.runs.explore.strategy import Position, Restart, Strategy
 from mobiletester.runs.explore.suspects import Suspects
 from mobiletester.runs.session import DeviceSession
 
 MAX_STATES = 500
+
+_MAX_FAULTS = 5
 
 
 class Walker:
@@ -39,6 +41,7 @@ class Walker:
         self._below: set[tuple[State, str]] = set()
         """The controls that came into the tree by scrolling."""
         self._scrolled: set[State] = set()
+        self._faults = 0
         self._deadline, self._max_actions = math.inf, math.inf
         self._finish, self._takes_pictures = finish, pictures
 
@@ -50,7 +53,7 @@ class Walker:
         with suppress(OutOfActionsError):
             while len(self._graph.states.all) < MAX_STATES and (choice := strategy.choose(position)):
                 if not isinstance(choice, Restart):
-                    position, view = await self._move(position, view, choice)
+                    position, view = await self._move_or_recover(position, view, choice)
                 elif position.last:
                     await self._watch(position.last)
                     position, view = await self._restart()
@@ -75,6 +78,18 @@ class Walker:
         self._performer.forget_form()
         self._graph.start, self._graph.restart_cost = self._graph.states.place(view), self._start.actions
         return await self._arrive(self._graph.start, view, None), view
+
+    async def _move_or_recover(self, position: Position, view: View, move: Move) -> tuple[Position, View]:
+        """A driver may fail at one input. If the device itself is lost, the clean start raises."""
+        try:
+            return await self._move(position, view, move)
+        except DeviceError as error:
+            self._faults += 1
+            if self._faults > _MAX_FAULTS:
+                raise
+            self._progress.note(f"The walk started afresh after a fault in {position.state.name}: {error}")
+            self._graph.add(Transition(position.state, move, Outcome.NOT_SENT, None, (), position.last))
+            return await self._restart()
 
     async def _move(self, position: Position, view: View, move: Move) -> tuple[Position, View]:
         state = position.state
@@ -103,8 +118,7 @@ class Walker:
         if attempt.move == SCROLL or attempt.outcome is Outcome.UNCHANGED:
             states.extend(state, view)
             return state
-        control = state.controls.get(attempt.move.key)
-        return states.place(view, (state.id, control.group) if control and control.is_row else None)
+        return states.place(view, Entry(state, state.controls.get(attempt.move.key)))
 
     def _transition(self, attempt: Attempt, target: State | None, previous: Transition | None) -> Transition:
         state, move, outcome, view = attempt.state, attempt.move, attempt.outcome, attempt.view
