@@ -195,7 +195,9 @@ class PartRunner:
                 return None
             self._actor, self._varies = planner, self._varies or moves.varies
             while actions:
-                await self._perform(actions.pop(0), is_new=is_new)
+                action = actions.pop(0)
+                needs_effect = self._part.needs_effect and not (actions and _only_prepares(action))
+                await self._perform(action, is_new=is_new, needs_effect=needs_effect)
                 actions = await self._chooser.choose(actions) if is_new else actions
             if not moves.more:
                 if self._recorded and self._recorded.actions and planner is not self._replay:
@@ -270,7 +272,7 @@ class PartRunner:
         self._model.take_hint(redact(hint))
         return False
 
-    async def _perform(self, action: AnyAction, *, is_new: bool) -> None:
+    async def _perform(self, action: AnyAction, *, is_new: bool, needs_effect: bool) -> None:
         context, session = self._context, self._context.session
         if context.reads_only and action.is_input and not isinstance(action, ScrollOrSwipe | ScrollTo):
             raise StepFailedError(f"the step only reads the screen, and its plan would have {action}")
@@ -281,7 +283,7 @@ class PartRunner:
             await action.await_screen(context)
             screen = await session.settled()
             with suppress(*[NoEffectError] * self._part.no_effect):
-                if self._part.needs_effect and not action.only_if:
+                if needs_effect:
                     action = await perform_with_effect(action, context, self._part)
                 else:
                     action = await action.perform(context, self._part)
@@ -334,3 +336,8 @@ class PartRunner:
 
 def _listed(items: Sequence[object]) -> str:
     return ", ".join(map(str, items)) or "nothing"
+
+
+def _only_prepares(action: AnyAction) -> bool:
+    """Whether it rightly changes nothing when the screen is ready for the next action."""
+    return action.do in ("scroll_to", "hide_keyboard") or not action.is_input

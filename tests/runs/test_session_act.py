@@ -3,10 +3,10 @@
 import pytest
 
 from devices.virtual import App
-from devices.virtual.widgets import Button, Field, IconButton, List, Page, Row, Spinner, Switch, Tab, Text
+from devices.virtual.widgets import Button, Field, IconButton, Image, List, Page, Row, Spinner, Switch, Tab, Text
 from mobiletester.agent import SetupError
 from mobiletester.runs.errors import OptionsError
-from tests.rig.answers import act
+from tests.rig.answers import act, move
 from tests.rig.session_harness import SessionHarness, element
 
 SAVE = {"do": "tap", "target": "Save"}
@@ -84,6 +84,58 @@ def test_a_button_of_a_row_is_found_by_its_row_although_the_ids_number_the_rows(
     names.remove("Oat milk")
     assert app.replay(with_recording=with_recording).statuses == ["failed"]
     assert removed == ["Oat milk"] * 2
+
+
+@pytest.mark.parametrize(
+    ("names", "start"),
+    [
+        (["Tea", "Oat milk"], lambda place, name: [Text(name, id=f"name_{place}")]),
+        (["Tea", "Oat milk"], lambda _, name: [Text(name, id=f"name_{name.replace(' ', '_')}")]),
+        (["Tea", "Oat milk", "Bread"], lambda place, name: [*[Image("Offer")] * (not place), Text(name)]),
+    ],
+)
+def test_a_row_that_has_lost_its_button_does_not_take_that_of_the_next_row(phone, names, start):
+    sold_out, removed = [], []
+
+    def row(place, name):
+        end = Text("Sold out") if name in sold_out else Button("Remove", lambda: removed.append(name))
+        return Row([*start(place, name), end])
+
+    app = phone(lambda _: Page("Cart", [row(*each) for each in enumerate(names)]))
+    app.drive(lambda session: session.run('Tap "Remove" next to "Tea"'))
+    sold_out.append("Tea")
+    assert [app.replay(with_recording=each).statuses for each in (True, False)] == [["failed"]] * 2
+    assert removed == ["Tea"]
+
+
+@pytest.mark.parametrize(
+    ("step", "answer"),
+    [('Tap "Remove" next to "Oat"', act("tap", "remove_1")), ('Turn on "offers"', act("turn_on", "Email offers"))],
+)
+def test_an_optional_step_that_names_its_target_loosely_goes_to_the_model(phone, step, answer):
+    app = phone(lambda app: Page("Cart", [*cart(["Tea", "Oat milk"], [])(app).children, Switch("Email offers")]))
+    assert app.run({"optional": [step]}, model=[answer]).passed and len(app.handset.tapped) == 1
+
+
+@pytest.mark.parametrize(
+    ("claim", "status"),
+    [
+        ('"Save" is visible and "Zebra" is visible', "failed"),
+        ('"Save" is visible, and "Drop" is not visible', "failed"),
+        ('"Save" is visible and "Zebra" is not visible', "passed"),
+        ('Verify "Yak" and "Zebra" is not visible', "passed"),
+    ],
+)
+def test_each_literal_check_of_a_claim_must_hold_whatever_the_assertions_are(phone, claim, status):
+    assert phone(editor).drive(lambda session: session.check(claim, expect=shown("Save"))).status == status
+
+
+def test_a_text_that_replaces_a_secret_in_a_plain_field_is_no_password(phone):
+    async def script(session):
+        await session.act({"do": "type", "target": "Name", "text": "${USER}"})
+        return await session.act({"do": "type", "target": "Name", "text": "nobody"})
+
+    assert phone(Field("Name"), secrets={"USER": "ada@example.com"}).drive(script).text == 'Type "nobody" into "Name"'
 
 
 def test_a_number_of_the_view_is_a_target_and_an_ambiguous_name_sends_nothing(phone):
@@ -342,6 +394,7 @@ def controls(app):
         ("android", ["Tap Note"], True),
         ("android", ["Scroll down"], True),
         ("android", ["Tap Dead"], False),
+        ("android", ['Tap "Dead" if it appears'], False),
         ("android", ["Tap Home"], False),
         ("android", ['Turn on "Offers"'], False),
         ("android", ['Tap "Row 15"'], False),
@@ -369,6 +422,13 @@ def test_code_looks_for_the_effect_however_a_model_splits_the_step(phone, parts)
         phone(controls).run(step, model=[act("tap", name)], check_timeout=1, **options) for name in ("Dead", "Toast")
     ]
     assert [(each.statuses, each.steps[0].failure) for each in ran] == [(["failed"], "no_effect"), (["passed"], None)]
+
+
+@pytest.mark.parametrize(("name", "status"), [("Toast", "passed"), ("Dead", "failed")])
+def test_a_needless_scroll_before_the_tap_need_have_no_effect(phone, name, status):
+    model = [{"actions": [move("scroll_to", name), move("tap", name)]}]
+    ran = phone(controls).run("Hit the button and expect an effect", model=model, check_timeout=1)
+    assert ran.statuses == [status] and f'tapped button "{name}"' in ran.steps[0].reason
 
 
 def test_a_text_that_changes_by_itself_is_no_effect(phone):

@@ -17,6 +17,7 @@ from mobiletester.agent.planning.literal import bind
 from mobiletester.agent.planning.planner import ModelVerdict, Plan, PlannedActions, PlannedCheck
 from mobiletester.agent.results import Handler, Proof, Trust
 from mobiletester.agent.screen.text import mentions
+from mobiletester.agent.steps.literal import joined_checks
 from mobiletester.agent.steps.step import Kind, Part
 
 _WILDCARD = re.compile(r"\\.|\[[^\[\]]*\]|\{[\d,]*\}|\(\?\w*")
@@ -42,8 +43,9 @@ class GivenPlanner:
         context, part, fill = self.context, self.part, self.context.variables.as_shown
         screen = await (context.session.recent() if part.within else context.session.settled())
         # The words of a literal check must hold, whatever the caller's assertions say.
-        literal = bind(part, screen, fill)
-        expect = tuple(dict.fromkeys([*(literal.expect if isinstance(literal, Plan) else ()), *self.expect]))
+        bindings = [bind(each, screen, fill) for each in joined_checks(part) or [part]]
+        literal = [each for plan in bindings if isinstance(plan, Plan) for each in plan.expect]
+        expect = tuple(dict.fromkeys([*literal, *self.expect]))
         poller = AssertionPoller(context, part)
         evaluation = poller.test(expect, poller.current())
         self._require_no_weaker(evaluation)

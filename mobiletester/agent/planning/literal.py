@@ -48,6 +48,8 @@ class TargetNotFound:
     """Whether the wording is so clear that, with no model available, the step fails instead of ending in an error."""
     is_final: bool = False
     """Whether a model could not help either, as when the step matches several identical elements."""
+    may_be_loose: bool = False
+    """Whether testers also write this form loosely, so that a model is asked before an optional step is left out."""
 
 
 Binding = Plan | PlannedActions | TargetNotFound | None
@@ -101,7 +103,7 @@ async def bind_first(context: StepContext, parts: Sequence[Part]) -> tuple[int, 
             await session.settled()
     if no_model or context.is_optional:
         session.pixels.require_ocr()
-    is_final = best.is_final or (best.is_failure and context.is_optional)
+    is_final = best.is_final or (best.is_failure and context.is_optional and not best.may_be_loose)
     if is_final or (best.is_failure and no_model):
         context.log.handlers.append("literal")
         raise StepFailedError(best.why + ("" if is_final else f". No model could be asked: {no_model}"))
@@ -206,7 +208,9 @@ class _Binder:
             if len(found) != 1 or (is_plain and found[0].role is not name.role):
                 if is_plain:
                     return None
-                missing = TargetNotFound(not_found(name.reworded(self.fill), found, self.screen), is_failure=True)
+                why = not_found(name.reworded(self.fill), found, self.screen)
+                is_there = bool(find(Locator(role=name.role, label=self.fill(name.label)), self.screen))
+                missing = TargetNotFound(why, is_failure=True, may_be_loose=is_there)
                 return self._ambiguous(found, unquoted(value) if form.name == "type" else value) or missing
             target = self._target(name, found[0], is_plain=is_plain)
             return self._on_element(found[0], target, unquoted(value) if form.name == "type" else value)
@@ -258,7 +262,7 @@ class _Binder:
         ]
         if len(found) != 1:
             why = not_found(Locator(label=self.fill(name)), found, self.screen)
-            return self._ambiguous(found) or TargetNotFound(why, is_failure=True)
+            return self._ambiguous(found) or TargetNotFound(why, is_failure=True, may_be_loose=True)
         return self._on_element(found[0], self._target(Locator(label=name), found[0], is_plain=True), "")
 
     def _phone(self) -> Plan:

@@ -31,6 +31,7 @@ _FAMILIES = (
 _FORMER_ROLES = {Role.SELECT: (Role.BUTTON, Role.LIST), Role.PICKER: (Role.FIELD, Role.LIST, Role.SLIDER, Role.BUTTON)}
 VALUE_ROLES = (Role.SLIDER, Role.PICKER, Role.SELECT)
 _ROW_HEIGHT = 0.15  # of the screen: nothing further away than this is a neighbour
+_OWN_ROW = 2 / 3  # of a row's height: how far its name may be from its control
 _MAX_NEIGHBOURS = 8
 
 
@@ -271,7 +272,28 @@ def _owner(mark: Element, rivals: Sequence[Element], screen: Screen) -> Element 
     ranked = sorted(rivals, key=lambda rival: _distance(rival, mark))
     if not ranked or (len(ranked) > 1 and _distance(ranked[0], mark) == _distance(ranked[1], mark)):
         return None
-    return ranked[0] if mark in neighbours(ranked[0], screen) else None
+    owner, around = ranked[0], neighbours(ranked[0], screen)
+    return owner if mark in around and not _is_of_another_row(mark, owner, around, ranked[1:]) else None
+
+
+def _is_of_another_row(mark: Element, control: Element, around: Sequence[Element], others: Sequence[Element]) -> bool:
+    """Whether the mark names a row that lacks the control, so that the nearest one is that of the next row."""
+    depth, gap = common_ancestor_depth(mark, control), _gap(mark.bounds, control.bounds)
+    nearer = [text for text in around if _distance(control, text)[:2] < (-depth, gap) and text not in others]
+    if not (gap and (names := [text for text in nearer if any(map(str.isalpha, text.label))])):
+        return False
+    if any(_row_kind(name) == _row_kind(mark) and common_ancestor_depth(name, control) > depth for name in names):
+        return True
+    # Where the tree ties the mark to several of the controls, their spacing is the height of a row.
+    spacings = (_gap(control.bounds, other.bounds) for other in others if common_ancestor_depth(mark, other) == depth)
+    return any(0 < spacing * _OWN_ROW < gap for spacing in spacings)
+
+
+def _row_kind(element: Element) -> tuple[object, ...]:
+    """What the same text of each row has in common, although ids such as `name_2` and `name_tea` differ."""
+    own = id_words(element.label).split()
+    ids = [word for word in id_words(masked(f"{element.id} {element.inner_id}")).split() if word not in own]
+    return element.role, ids, element.bounds.left
 
 
 def _kind_key(element: Element) -> tuple[object, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from devices import Element, Screen
-from mobiletester.cases.secrets import Secrets
+from mobiletester.cases.secrets import Secrets, names_in
 
 
 def redact_screen(screen: Screen, secrets: Secrets, secret_fields: Collection[tuple[str, str]] = ()) -> Screen:
@@ -12,10 +12,14 @@ def redact_screen(screen: Screen, secrets: Secrets, secret_fields: Collection[tu
     if not secrets:
         return screen
 
+    def is_redacted(text: str) -> bool:
+        return any(name in secrets for name in names_in(text))
+
     def concealed(element: Element) -> Element:
         texts = (element.label, element.detail, element.value, element.id, element.inner_id)
         label, detail, value, identifier, inner_id = clean = tuple(map(secrets.redact, texts))
-        if value and value == element.value and (identifier, label) in secret_fields:
+        # A screen may be redacted twice, and then the value is a placeholder already.
+        if value and value == element.value and (identifier, label) in secret_fields and not is_redacted(value):
             return replace(element, label=label, detail=detail, value="•" * len(value), password=True)
         if clean == texts:
             return element

@@ -78,6 +78,8 @@ _BOUND = re.compile(
 )
 _JOINT = re.compile(r"(?:[;,.]|(?<!\s) (?:->|→|=>)) (?:(?:and|then) )*|(?<!\s) (?:and then|and|then) ", re.IGNORECASE)
 _MAX_JOINTS = 10
+# After a quote, "and" may join two texts that share one verb: `Verify "A" and "B" are not visible`.
+_AND = re.compile(r"(?<=\w),? and ", re.IGNORECASE)
 _EFFECT = re.compile(r"expects? an effect\.?", re.IGNORECASE)
 
 
@@ -164,6 +166,14 @@ def literal_readings(step: Step) -> Iterator[tuple[Part, ...]]:
         check, action = _check(body[: joint.start()]), Part(kind=Kind.ACTION, text=body[joint.end() :])
         if check and is_surely_literal((check,)) and match_form(action):
             yield check, action
+
+
+def joined_checks(part: Part) -> list[Part]:
+    """The literal checks of a claim such as `"A" is visible and "B" is not visible`. Empty if it has other words."""
+    text = part.text
+    edges = [0, *(edge for joint in _AND.finditer(blank_quotes(text)) for edge in joint.span()), len(text)]
+    checks = [stated_check(text[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    return checks if len(checks) > 1 and all(is_surely_literal((check,)) for check in checks) else []
 
 
 def with_expected_effect(step: Step, parts: tuple[Part, ...]) -> tuple[Part, ...]:
