@@ -1,5 +1,6 @@
 """The caller's project: the one folder in which tools read and write case files."""
 
+import os
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -34,6 +35,10 @@ class Project:
         is_hidden = any(part.startswith(".") for part in file.relative_to(self.root).parts)
         if is_hidden or file.suffix not in (".yaml", ".yml"):
             raise CaseError(f"The path must end in .yaml and have no hidden part, such as {CASES}/sign-in.yaml.")
+        # Learning this after the recording is written would leave that behind, and its name taken.
+        folder = next(each for each in file.parents if each.exists())
+        if not (folder.is_dir() and os.access(folder, os.W_OK | os.X_OK)):
+            raise CaseError(f"{self.name(folder)} is not a folder that can be written to. Choose another path.")
         return file
 
     def is_own(self, file: Path, case: CaseFiles) -> bool:

@@ -138,6 +138,8 @@ async def test_saving_warns_and_keeps_to_the_project_and_replaces_nothing_unaske
             assert "outside the project" in await caller.refused("save", name="Other", path=path)
         assert "outside the project" in await caller.refused("run", paths=["out"])
         assert "must end in .yaml" in await caller.refused("save", name="Other", path="a.py")
+        assert "not a folder" in await caller.refused("save", name="Other", path="settings.yaml/a.yaml")
+        assert not list(caller.lab.settings.recordings_dir.rglob("other*"))
         assert "overwrite: true" in await caller.refused("save", name="Theirs")
         assert "Another case has this name" in await caller.refused("save", name="Mine", path="b.yaml")
         assert "is kept" in await caller.refused("save", name="Other", path="settings.yaml", overwrite=True)
