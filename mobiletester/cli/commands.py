@@ -25,6 +25,8 @@ RecordingsDir = Annotated[
     Path | None, Option(metavar="DIR", file_okay=False, help="Keep recordings here, not in the data folder.")
 ]
 Virtual = Annotated[bool, Option("--virtual", help="Use the two simulated phones and no others.")]
+Var = Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="Set a variable. Repeat it for more.")]
+Env = Annotated[str | None, Option(metavar="NAME", help="Use the variables of this environment.")]
 ServerUrl = Annotated[str | None, Option(metavar="URL", help="Use this server instead of this process.")]
 DeviceId = Annotated[str | None, Option(metavar="ID", help="Use this device only.")]
 Package = Annotated[str | None, Option(metavar="ID", help="The app's package or bundle id, where a file names none.")]
@@ -91,8 +93,8 @@ def run(
     ] = None,
     repeat: Annotated[int, Option(metavar="N", min=1, max=1000, help="Run each case this many times.")] = 1,
     fail_fast: Annotated[bool, Option("--fail-fast", help="Stop at the first case that fails the build.")] = False,
-    var: Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="Set a variable. Repeat it for more.")] = None,
-    env: Annotated[str | None, Option(metavar="NAME", help="Use the variables of this environment.")] = None,
+    var: Var = None,
+    env: Env = None,
     seed: Annotated[int | None, Option(metavar="N", help="Use the fake values of an earlier run.")] = None,
     package: Package = None,
     mode: Annotated[Literal["auto", "model", "replay"] | None, Option(help="How steps are decided.")] = None,
@@ -191,6 +193,8 @@ def explore(
     cases: Annotated[
         list[Path] | None, Option(metavar="PATH", help="Your own cases, to see which screens they never reach.")
     ] = None,
+    var: Var = None,
+    env: Env = None,
     seed: Annotated[int | None, Option(metavar="N", help="Repeat the walk of an earlier exploration.")] = None,
     max_actions: Annotated[int | None, Option(metavar="N", help="End the walk after this many actions.")] = None,
     executor: Annotated[str | None, Option(metavar="ID", help="The model that names screens and fills fields.")] = None,
@@ -223,6 +227,8 @@ def explore(
         before=before,
         avoid=avoid or [],
         cases=cases or [],
+        variables=var or [],
+        env=env,
         seed=seed,
         max_actions=max_actions,
         executor=executor,

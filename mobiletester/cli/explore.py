@@ -20,6 +20,7 @@ from mobiletester.cli.explore_output import ExploreProgress, show_exploration, s
 from mobiletester.cli.plural import counted
 from mobiletester.cli.remote import open_run_client
 from mobiletester.cli.signals import stop_on_signals
+from mobiletester.client.assignments import parse_assignments
 from mobiletester.client.backends import require_backends_of
 from mobiletester.client.exploration_files import save_exploration, taken_names
 from mobiletester.client.explorations import ExplorationClient
@@ -42,6 +43,8 @@ class ExploreCommand:
     before: Path | None
     avoid: Sequence[str]
     cases: Sequence[Path]
+    variables: Sequence[str]
+    env: str | None
     seed: int | None
     max_actions: int | None
     executor: str | None
@@ -93,6 +96,8 @@ class ExploreCommand:
                 before=self._before(context, app),
                 avoid=tuple(self.avoid),
                 cases=self._team_cases(context, app),
+                vars=parse_assignments(self.variables),
+                env=self.env,
                 executor_info_id=self.executor,
                 # A model that was asked for by name must not be dropped with only a note.
                 use_model=False if self.no_model else True if self.executor else None,

@@ -53,6 +53,18 @@ def test_the_printed_command_passes_with_the_shared_steps_and_recordings_of_the_
 
 
 @slow
+def test_the_case_that_runs_first_takes_variables_and_the_written_cases_keep_them(tmp_path):
+    write_case(tmp_path / "first.json", 'Verify "${greeting}" is visible', 'Tap "${entry}"')
+    config = {"environments": {"staging": {"greeting": "Welcome to the shop", "entry": "Nothing"}}}
+    flags = ("--virtual", "--before", "first.json", "--max-actions", "4", "--var", "entry=Login", "--env")
+    code, output = command(tmp_path, *ON_ANDROID, *flags, "live", config=config)
+    assert code == 2 and "There is no environment 'live'" in output, output
+    code, output = command(tmp_path, *ON_ANDROID, *flags, "staging", config=config)
+    assert code == 0, output
+    run_printed_command(tmp_path, output)
+
+
+@slow
 def test_a_folder_from_a_server_runs_here_and_a_killed_server_keeps_what_was_found(tmp_path):
     (tmp_path / "server").mkdir()
     with ServerProcess(tmp_path / "server") as server:

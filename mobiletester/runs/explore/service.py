@@ -12,12 +12,19 @@ from mobiletester.agent import Recordings, require_backends
 from mobiletester.cases.case import Case, CaseError
 from mobiletester.reports.error import ErrorCode
 from mobiletester.reports.exploration import Exploration, ExplorationPhase, ExplorationStatus
-from mobiletester.runs.errors import ConflictError, InterruptedRunError, NotFoundError, QueueFullError, error_info
+from mobiletester.runs.errors import (
+    ConflictError,
+    InterruptedRunError,
+    NotFoundError,
+    OptionsError,
+    QueueFullError,
+    error_info,
+)
 from mobiletester.runs.events import now
 from mobiletester.runs.explore.publisher import ExplorationPublisher
 from mobiletester.runs.explore.request import ExploreRequest
 from mobiletester.runs.explore.saved_cases import save_written_cases
-from mobiletester.runs.job import AgentChoices
+from mobiletester.runs.job import AgentChoices, RunOptions, with_variables
 from mobiletester.runs.preferences import Preferences
 from mobiletester.runs.process_lock import ProcessLock
 from mobiletester.runs.service import Runs
@@ -176,19 +183,23 @@ class Explorations:
         await asyncio.gather(*(live.work for live in everything if live.work))
 
     async def _ready_to_run(self, request: ExploreRequest) -> ExploreRequest:
-        """The request with the shared steps of its cases. It raises what would otherwise end it much later."""
+        """The request with its cases' shared steps and variables. It raises what would otherwise end it much later."""
         if self._has_fleet:
             raise ConflictError(
                 "This server runs cases on a fleet, whose devices it cannot explore. "
                 "Run `mobiletester explore` without --server, on the machine that has the device."
             )
         self._preferences.known(AgentChoices(executor_info_id=request.executor_info_id).over(self._runs.options))
-        before = request.before and await self._resolved(request.before)
-        cases = tuple([await self._resolved(case) for case in request.cases])
+        options = RunOptions(vars=request.vars, env=request.env)
+        if (request.vars or request.env) and not (request.before or request.cases):
+            raise OptionsError("Variables are for the cases that an exploration runs. Give before (--before) or cases.")
+        before = request.before and await self._resolved(request.before, options)
+        cases = tuple([await self._resolved(case, options) for case in request.cases])
         return request.model_copy(update={"before": before, "cases": cases})
 
-    async def _resolved(self, case: Case) -> Case:
+    async def _resolved(self, case: Case, options: RunOptions) -> Case:
         case = await self._sessions.cases.shared.resolve(case)
+        case = with_variables(case, options, self._settings.environments, only_used=True)
         case.require_steps()
         try:
             if not case.skip:

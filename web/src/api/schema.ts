@@ -2887,6 +2887,18 @@ export interface components {
              */
             cases?: (string | components["schemas"]["CaseRequest"])[];
             /**
+             * Vars
+             * @default null
+             */
+            vars?: {
+                [key: string]: string;
+            } | null;
+            /**
+             * Env
+             * @default null
+             */
+            env?: string | null;
+            /**
              * Executorinfoid
              * @default null
              */
