@@ -6,6 +6,7 @@ from playwright.async_api import expect
 from devices.virtual import App
 from devices.virtual.widgets import Button, Page, Text
 from tests.rig.dashboard import IN_BROWSER
+from tests.rig.model_server import ModelServer
 from tests.rig.server import body, phone
 from tests.web.bakery import MARKUP
 from tests.web.large_map import SCREENS, TABS, UNREACHED, show_large_map
@@ -78,6 +79,35 @@ async def test_exploration_started_from_the_form_gives_a_map_a_finding_and_cases
     await web.find("link", app.id).click()
     await web.press("Explore again")
     await expect(web.field("Never touch")).to_have_value("Leave the library\n")
+
+
+async def test_exploration_runs_a_case_first_asks_the_model_saves_one_case_and_is_deleted(visit):
+    app = Library()
+    description = {"name": "Named by the model", "dangerous": []}
+    with ModelServer(lambda _: description) as model:
+        web = await visit(phones=[phone(apps=[app])], config=model.settings(), environ=model.environ)
+        await web.served.client.post("/cases", json=body('Tap "My loans"', name="See loans", packageName=app.id))
+        await web.open(f"/explore?new=1&device=virtual-android&app={app.id}&seed=1")
+        await web.page.reload()
+        await web.field("Run first").select_option(label="See loans")
+        await web.field("Never touch").fill("Navigate up")
+        await expect(web.find("dialog").get_by_label("Use the model")).to_be_checked()
+        await web.press("Start exploring")
+        await expect(web.page.locator(".page-title .badge")).to_have_text("Finished")
+    await expect(nodes(web).first).to_contain_text("Named by the model")
+
+    await web.find("region", "Findings").get_by_role("button", name="Renew").click()
+    await web.find("region", "Findings").get_by_role("button", name="Save as case").click()
+    await expect(web.page.locator(".toast")).to_contain_text("Saved")
+    (saved,) = [case for case in (await web.json("/cases"))["cases"] if case["name"] != "See loans"]
+    assert (saved["setup"], saved["steps"]) == (['Tap "My loans"'], ['Tap "Renew" and expect an effect'])
+
+    await web.press("More")
+    await web.find("menuitem", "Delete…").click()
+    await web.press("Delete")
+    await expect(web.find("heading", "Explore")).to_be_visible()
+    await expect(web.find("link", app.id)).to_have_count(0)
+    assert (await web.json("/explorations"))["explorations"] == [] and len((await web.json("/cases"))["cases"]) == 2
 
 
 async def test_screens_stay_in_place_while_the_map_grows_and_stop_keeps_them(visit):
