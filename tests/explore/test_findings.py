@@ -5,6 +5,7 @@ from functools import partial
 
 import pytest
 
+from devices.virtual.controls import PinPad
 from devices.virtual.widgets import Button, Field, IconButton, Page, Row, Switch, Tab, Text
 from mobiletester.cases.files import read_cases
 from mobiletester.runs.explore.shortening import shorten
@@ -77,6 +78,11 @@ def test_controls_that_rightly_change_nothing_are_not_dead(tmp_path, seed):
     explored = find(tmp_path, app_of(home=home), seed=seed)
     assert explored.findings == []
     assert {'Tap "Fewer"', 'Tap "Copy"', 'Tap "Version"', 'Tap "Add"'} <= set(explored.walk)
+
+
+def test_the_delete_key_of_an_empty_pad_is_not_dead(tmp_path):
+    explored = find(tmp_path, app_of(home=lambda _: Page("Wallet", [PinPad(id="pin")])), seed=2)
+    assert ('Tap "Delete"' in explored.walk, explored.findings) == (True, [])
 
 
 def test_a_crash_that_no_case_reproduces_is_only_a_note(tmp_path):

@@ -90,6 +90,15 @@ def test_a_form_is_filled_to_enable_its_button_with_digits_where_letters_are_ref
     assert walk(tmp_path, app_of(form=form, done=leaf("Welcome"))).names == ["Join", "Welcome"]
 
 
+def test_a_button_that_ignores_its_form_does_not_keep_the_walk_going(tmp_path):
+    def home(app):
+        note = [Text("Too short")] * bool(app.entries)
+        return Page("Codes", [Field("Code"), Button("Apply", bool), *note])
+
+    explored = walk(tmp_path, app_of(home=home), max_actions=30)
+    assert len(explored.walk) < 15
+
+
 @pytest.mark.parametrize(
     ("hint", "text"),
     [("Day (YYYY-MM-DD)", "${today+7d:%Y-%m-%d}"), ("TT.MM.JJJJ", "${today+7d:%d.%m.%Y}"), ("E-mail", "@example.com")],

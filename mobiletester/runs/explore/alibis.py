@@ -50,7 +50,8 @@ def alibis(
             return _are_neighbours(control, other)
         last = tries[-1]
         keeps_it = last.target is not None and control.key in last.target.controls
-        return last.outcome is Outcome.CHANGED and keeps_it and (last.stays or _are_neighbours(control, other))
+        # A neighbour that left the tree as it was may have changed the picture, as a key of a PIN pad does.
+        return keeps_it and (_are_neighbours(control, other) or (last.stays and last.outcome is Outcome.CHANGED))
 
     for other in list(filter(may_help, others))[:_NEIGHBOURS]:
         yield after(action_on(other, screen))

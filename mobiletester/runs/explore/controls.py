@@ -27,6 +27,8 @@ class Control:
     name: str
     """Its role, label and id, without what changes with the app's data."""
     element: Element
+    number: int = 1
+    """Which of the controls of its name it is."""
     group: str = ""
     """The same for the like controls in the rows of a list, a menu or a row of buttons."""
     is_row: bool = False
@@ -69,6 +71,7 @@ def controls_of(screen: Screen) -> list[Control]:
                 key=f"{name}|{seen[name]}",
                 name=name,
                 element=element,
+                number=seen[name],
                 group=str(pattern or ""),
                 is_row=is_compound or len(own_rows) >= _LONG_LIST,
                 has_figures=4 * with_figures > 3 * len(own_rows),

@@ -57,7 +57,7 @@ def _of_tapping(graph: Graph, state: State, control: Control) -> float | None:
         return None
     own = _IN_BAR if control.in_bar else 0.0 if control.element.role is Role.LINK or ends_form(state, control) else 0.3
     own += SOON * (not control.element.tappable) + 0.2 * control.is_toggle + LATER * _is_helper(state, control)
-    own += 2 * SOON * (not control.key.endswith("|1") and not control.group)
+    own += 2 * SOON * (control.number > 1 and not control.group)
     if not (elsewhere := graph.tries_anywhere(move)):
         return own
     if on_page := graph.tries_on_page(state, move):
@@ -83,12 +83,13 @@ def _of_form(graph: Graph, state: State, move: Move, control: Control) -> float 
     if plain in graph.offers[state] and not (tries and tries[-1].stays):
         return None
     if tries and tries[-1].outcome is Outcome.UNCHANGED and ends_form(state, control):
-        return LATE * bool(graph.tries_on_page(state, move))  # Only a filled form can show that it is dead.
+        return LATE if graph.tries_on_page(state, move) else -SOON  # Only a filled form can show that it is dead.
     others = (
         each for each in state.controls.values() if each.key == move.key or (each.group and each.group == control.group)
     )
     is_repeat = any(graph.tries_on_page(state, Move(Verb.SUBMIT, each.key)) for each in others)
-    return fields / 4 + (0 if ends_form(state, control) and not is_repeat else LATE)
+    # It comes before the form's other buttons, one of which leaves the form.
+    return fields / 4 + (-2 * SOON if ends_form(state, control) and not is_repeat else LATE)
 
 
 def _of_sampling(graph: Graph, state: State, move: Move, control: Control) -> float | None:
@@ -146,5 +147,7 @@ def _is_helper(state: State, control: Control) -> bool:
         return False
     is_between = fields[0].number < control.element.number < fields[-1].number
     is_beside = any(0 < control.element.number - field.number <= _NEXT_TO for field in fields)
-    is_repeated = not control.element.label or f"{control.name}|2" in state.controls
+    is_repeated = not control.element.label or any(
+        each.name == control.name and each.number > 1 for each in state.controls.values()
+    )
     return (is_between and control.element.role is Role.BUTTON) or (is_beside and is_repeated)

@@ -71,6 +71,7 @@ class NearestUntried:
         self._misses = Counter[Hashable]()
         self._fatigue = Counter[Hashable]()
         self._looks = Counter[State]()
+        self._chosen = Counter[Hashable]()
         self._looked: set[tuple[State, Move, State]] = set()
         """Each write, with a state that has been looked at after it."""
         self._goal: _Goal | None = None
@@ -89,6 +90,7 @@ class NearestUntried:
             if goal.path is not None:
                 move = goal.path[0] if goal.path else goal.move
                 assert move is not None
+                self._chosen[goal.key] += not goal.path
                 self._looks[goal.state] += goal.move is None and len(goal.path) == 1
                 self._made = move, self._predictions.target(position.state, move) if goal.path else None
                 return move
@@ -142,6 +144,9 @@ class NearestUntried:
                 yield _Goal(cost + path.cost, self._rank(state, None), state, None, path.edges)
 
     def _price(self, state: State, move: Move, position: Position) -> float | None:
+        # The walker may note a tap as the submission of a form that was already filled, so the graph cannot tell.
+        if self._chosen[state, move] > len(self._graph.tries(state, move)):
+            return None
         cost = price(self._graph, state, move, self._predictions.labels(state))
         if cost is None and self._is_lost_write(state, move, position):
             return LATE
