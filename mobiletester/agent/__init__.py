@@ -23,6 +23,7 @@ from mobiletester.agent.interactive import InteractiveAgent
 from mobiletester.agent.model import REPLAY_ONLY
 from mobiletester.agent.open_case import CaseOutcome
 from mobiletester.agent.options import AgentOptions, AuditMode, Mode, VideoMode
+from mobiletester.agent.part_runner import RECORD_ANEW
 from mobiletester.agent.planning.proposal import ProposalRequest, propose_steps
 from mobiletester.agent.preview import Preview, preview_step, preview_with_model
 from mobiletester.agent.questions import Asker, Candidate, Question
@@ -64,6 +65,7 @@ from mobiletester.agent.vocabulary import (
 from mobiletester.agent.waits import TEARDOWN as TEARDOWN_LIMIT
 
 __all__ = [
+    "RECORD_ANEW",
     "REPLAY_ONLY",
     "TEARDOWN_LIMIT",
     "AccessibilityFound",

@@ -40,7 +40,7 @@ from mobiletester.agent.verifier import APPROVED_SCREENS, UnreachedError, Verifi
 
 T = TypeVar("T")
 
-_RECORD_ANEW = "If the app is right, record anew: run the case in mode model, or delete its recording"
+RECORD_ANEW = "If the app is right, record anew: run the case in mode model, or delete its recording"
 
 
 class PartRunner:
@@ -253,7 +253,7 @@ class PartRunner:
             if planner is not self._replay or check.plan.proof is Proof.EXACT or isinstance(failure, UnreachedError):
                 raise
             kind = type(failure) if isinstance(failure, FatalStepError) else StepFailedError
-            raise kind(f"{failure}. {_RECORD_ANEW}") from None
+            raise kind(f"{failure}. {RECORD_ANEW}") from None
         if self._recorded and planner is not self._replay:
             log.healings.append(Healing(old=_listed(self._recorded.expect), new=_listed(plan.expect)))
         return plan if planner is self._replay else self._parameterizer.assertions(plan)
@@ -320,7 +320,7 @@ class PartRunner:
         typed = [None, *(action.typed_text for action in self._done)]
         for action in recorded:
             if action.typed_text not in typed and self._part.kind is Kind.ACTION:
-                raise StepFailedError(f"the recording no longer fits, and healing has not {action}. {_RECORD_ANEW}")
+                raise StepFailedError(f"the recording no longer fits, and healing has not {action}. {RECORD_ANEW}")
         self._context.log.healings.append(Healing(old=_listed(recorded[replayed:]), new=_listed(self._done[replayed:])))
 
     def _to_record(self, plan: Plan) -> Plan:

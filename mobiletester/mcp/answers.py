@@ -2,15 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 
-from mobiletester.agent import StepResult, StepStatus, Trust
+from mobiletester.agent import RECORD_ANEW, StepResult, StepStatus, Trust
 from mobiletester.reports.run import Run, RunStatus, StepReport, Suite
 from mobiletester.reports.text import device_label, one_line, run_label, totals_line
+from mobiletester.runs.authoring.draft import guarded_warning
 from mobiletester.runs.authoring.messages import CaseFiles, SessionAnswer, SessionSteps
 from mobiletester.runs.execution import DeviceList, DeviceStatus
 
 _MAX_RUNS = 50
 _LOG_LINES = 20
 _LONGEST_LOG_LINE = 300
+_WRITE_ANEW = (
+    "If the app is right, write the step anew. For the case that you wrote last: save with drop, open with replay, "
+    "add the steps, and save. For another: write it again, and save with overwrite"
+)
 
 
 def devices(listing: DeviceList, apps: Sequence[str]) -> str:
@@ -45,11 +50,7 @@ def _step(step: StepResult) -> Iterator[str]:
     yield f"PASSED, step {step.number}: {step.text}"
     yield from (f"Holds: {each.expected}. Found: {each.seen}" for each in step.evidence.findings if each.holds)
     if step.trust is Trust.GUARDED:
-        yield (
-            f"Warning: the check is guarded ({step.reason}). Without a model it passes only on this very screen. "
-            f"To fix that, call save with drop: [{step.number}] and no name, "
-            "and check a reworded claim that its assertions cover."
-        )
+        yield f"Warning: {guarded_warning(step.number, step)}"
 
 
 def _evidence(step: StepResult) -> Iterator[str]:
@@ -69,7 +70,8 @@ def steps(listing: SessionSteps) -> str:
 
 def saved(case: CaseFiles, files: Sequence[str], command: str) -> str:
     lines = [f"Warning: {warning}" for warning in case.warnings]
-    lines.append(f"Call run to see it pass from a clean start. Commit both files. In CI, run: {command}")
+    lines.append("Call run before you begin another case: only the latest case's steps can be changed.")
+    lines.append(f"Commit both files. In CI, run: {command}")
     if case.secrets:
         lines.append(f"That needs the variables {', '.join(f'MOBILETESTER_SECRET_{name}' for name in case.secrets)}.")
     head = one_line(f"Saved {files[0]} and its recording {', '.join(files[1:])}, from {case.device}:")
@@ -113,4 +115,5 @@ def failure(run: Run) -> str:
 
 
 def _joined(lines: Sequence[str]) -> str:
-    return "\n".join(map(one_line, lines))
+    """The agent's advice for a recording that no longer fits needs a model or a shell, so it is replaced."""
+    return "\n".join(one_line(line.replace(RECORD_ANEW, _WRITE_ANEW)) for line in lines)

@@ -50,6 +50,7 @@ def assertions() -> str:
             "",
             "Put each quoted text and each number of the claim in an assertion, and quote in the claim a text that "
             "must be absent. Otherwise the check is guarded: without a model, it passes only on this very screen.",
+            "To count one list's rows, give within or under: role row alone also takes a tab bar's tabs.",
             'End a claim with "within 20 seconds" to wait longer.',
             "",
             "Literal claims, which need no expect:",

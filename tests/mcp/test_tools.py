@@ -130,7 +130,8 @@ async def test_saving_warns_and_keeps_to_the_project_and_replaces_nothing_unaske
         await caller.passes("do", step="Tap Login")
         assert "checks nothing" in await caller.call("save", name="Mine")
         expect = [{"find": {"contains": "Oops"}, "is": "absent"}]
-        assert "guarded" in await caller.passes("check", claim="No error is shown", expect=expect)
+        checked = await caller.passes("check", claim="No error is shown", expect=expect)
+        assert "Cause: the step does not quote" in checked and "drop: [2]" in checked
         saved = await caller.call("save", name="Mine", drop=[1])
         assert "Step 1 is guarded" in saved and 'input that is not in the case: tapped button "Login"' in saved
 
@@ -243,3 +244,15 @@ async def test_at_its_limit_a_lab_forgets_the_oldest_session_that_has_no_device(
         assert all(map(lab.authoring.get, [holder, *others]))
         with pytest.raises(NotFoundError):
             lab.authoring.get(oldest)
+
+
+async def test_advice_for_a_recording_that_no_longer_fits_names_the_tools(connect):
+    async with connect() as caller:
+        await caller.call("open", app=SHOP_ID)
+        expect = [{"find": {"id": "greeting"}, "is": "equals", "value": "Welcome to the shop"}]
+        await caller.passes("check", claim="It greets the user", expect=expect)
+        await caller.call("save", name="Greeting")
+        (recording,) = caller.lab.settings.recordings_dir.rglob("*.yaml")
+        recording.write_text(recording.read_text().replace("Welcome", "Goodbye"))
+        for text in (await caller.call("run"), await caller.call("failure")):
+            assert "save with drop, open with replay" in text and "mode model" not in text

@@ -71,6 +71,16 @@ def test_a_message_that_goes_from_further_down_the_page_changes_no_ref():
     assert before_and_after(page("Tea", "Add"), page("Coffee", "Add")) == (["e1"], ["e2"])
 
 
+def test_the_number_of_a_stepper_changes_no_ref():
+    def stepper(name, count):
+        screen = screen_of((name, "Less", f"Quantity: {count}", "More"))
+        *others, number, more = screen.elements
+        return replace(screen, elements=(*others, replace(number, role=Role.TEXT, tappable=False), more))
+
+    assert before_and_after(stepper("Tea", 1), stepper("Tea", 2)) == (["e1", "e2"], ["e1", "e2"])
+    assert before_and_after(stepper("Tea", 1), stepper("Milk", 1)) == (["e1", "e2"], ["e3", "e4"])
+
+
 def test_controls_that_look_alike_keep_their_refs_while_nothing_moves():
     before, after = before_and_after(screen_of(TEA, TEA), screen_of(TEA, TEA))
     assert before == after and len(set(before)) == 2
@@ -107,5 +117,5 @@ def test_a_diff_has_what_went_what_came_and_the_new_refs():
     before = "\n".join([*same, '"1 item"', '[e1] button "Pay"'])
     after = "\n".join([*same, '"2 items"', '[e2] button "Pay"'])
     assert changes(before, after).splitlines()[2:] == ['- "1 item"', '+ "2 items"', '~ [e2] button "Pay"']
-    assert changes(before, before) == ""
+    assert changes(before, before) == changes(f"list\n{before}", before) == ""
     assert changes(before, 'title "Another screen"') is None

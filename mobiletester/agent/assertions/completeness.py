@@ -45,7 +45,7 @@ def doubts_of_answer(evaluation: Evaluation, quotes: Sequence[str], numbers: Seq
             yield f"any text may stand beside {quote(find.beside)}"
         if isinstance(each, Count) and each.value == "1" and find and (find.text or find.contains):
             if not any(isinstance(other, Count) and other is not each for other in evaluation.assertions):
-                yield f"that {each} says nothing of what else is there"
+                yield f"that {each} says nothing of what else is there, as a count of the rows would"
         elif isinstance(each, Count) and find and not _is_zero(each) and _has_unclear_end(find, evaluation.observation):
             yield f"nothing says where the section under {quote(find.under)} ends"
         elif each.denies and find and find.within and _is_one_text(each, evaluation.observation):

@@ -4,6 +4,7 @@ import re
 from difflib import SequenceMatcher
 
 _REF = re.compile(r"\[e\d+\] ")
+_WRAPPERS = ("list", "row", "group")
 _CONTEXT_LINES = 2
 # With less in common, a diff is harder to read than the screen itself.
 _MIN_LIKENESS = 0.6
@@ -20,6 +21,8 @@ def changes(before: str, after: str) -> str | None:
         went, came = old[old_start:old_end], new[start:end]
         if kind == "equal":
             marked += [("  " if a.strip() == b.strip() else "~ ") + b for a, b in zip(went, came, strict=True)]
+        elif all(line.strip() in _WRAPPERS for line in (*went, *came)):  # A list with one row left is no list.
+            marked += [f"  {line}" for line in came]
         else:
             marked += [f"- {line}" for line in went] + [f"+ {line}" for line in came]
     changed = [place for place, line in enumerate(marked) if not line.startswith(" ")]

@@ -66,10 +66,16 @@ class Draft:
             yield "The case checks nothing, so it passes whatever the app shows. Add a check."
         for number, result in enumerate(results, start=1):
             if result.trust is Trust.GUARDED:
-                yield (
-                    f"Step {number} is guarded ({result.reason}). Without a model it passes only on this very screen, "
-                    "and ends in an error on any other. Drop it and give assertions that cover its claim."
-                )
+                yield guarded_warning(number, result)
+
+
+def guarded_warning(number: int, result: StepResult) -> str:
+    _, found, doubt = result.reason.rpartition("guarded, as ")
+    return (
+        f"Step {number} is guarded: without a model it passes only on this very screen. "
+        + f"Cause: {doubt.removeprefix('that ')}. " * bool(found)
+        + f"Fix: call save with drop: [{number}] and no name, then check again with assertions that remove the cause."
+    )
 
 
 def _input_of(result: StepResult) -> StrayInput:

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import count
 
 from devices import Element, Obstacle, Role, Screen
-from devices.outline import Item, outline
+from devices.outline import Item, on_one_line, outline
 
 _CONTROLS = (Role.FIELD, Role.SLIDER, Role.PICKER, Role.SELECT, Role.SWITCH, Role.CHECKBOX, Role.RADIO)
 
@@ -78,6 +78,7 @@ def _texts(element: Element) -> list[str]:
 
 def _controls_of(screen: Screen) -> Iterator[_Control]:
     titles = frozenset(element.label for element in screen.shown if element.role is Role.TITLE)
+    counters = _stepper_values(screen)
 
     @cache
     def contents(item: Item) -> list[Element]:
@@ -100,8 +101,20 @@ def _controls_of(screen: Screen) -> Iterator[_Control]:
         element = item.element
         if element and _is_control(element) and element.obstacle in (None, Obstacle.KEYBOARD):
             name = (element.role, element.label, element.detail, element.id, element.inner_id)
-            texts = map(_texts, context(element, list(_holders(item)) or [item]))
+            texts = (_texts(each) for each in context(element, list(_holders(item)) or [item]) if each not in counters)
             yield _Control(element, name, titles.union(*texts))
+
+
+def _stepper_values(screen: Screen) -> list[Element]:
+    """Each text with a number between two small buttons of one size. It changes, and names nothing."""
+    shown = [each for each in screen.shown if not any(up.role is Role.BUTTON for up in screen.ancestors(each))]
+    return [
+        text
+        for left, text, right in zip(shown, shown[1:], shown[2:], strict=False)
+        if text.role is Role.TEXT and any(map(str.isdigit, text.label))
+        if all(key.role is Role.BUTTON and on_one_line(key.bounds, text.bounds) for key in (left, right))
+        if left.bounds.width == right.bounds.width <= 2 * left.bounds.height
+    ]
 
 
 def _holders(item: Item) -> Iterator[Item]:

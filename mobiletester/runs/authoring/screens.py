@@ -16,7 +16,7 @@ _MAX_PAUSES = 4
 
 
 async def lasting_screen(session: DeviceSession) -> Screen:
-    """The screen after an input, once it has outlasted a pause. The refs of an earlier one would be stale at once."""
+    """The screen after an input or a launch, once it has outlasted a pause. Earlier refs would be stale at once."""
     screen = await session.screen()
     for _ in range(_MAX_PAUSES):
         await asyncio.sleep(_PAUSE)

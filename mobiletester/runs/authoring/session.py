@@ -187,7 +187,7 @@ class AuthoringSession:
         self._draft = draft
         if names := self._sessions.secrets.names:
             notes.append(f"Secrets that a step can type: {', '.join(f'${{{name}}}' for name in names)}.")
-        return await self._answer(whole=True, notes=notes)
+        return await self._answer(whole=True, notes=notes, is_launched=True)
 
     async def _take(self, step: Callable[[DeviceSession], Awaitable[StepResult]]) -> SessionAnswer:
         session, draft = self._opened()
@@ -203,12 +203,14 @@ class AuthoringSession:
         draft.add(session, result)
         return await self._answer(whole=False, step=result.model_copy(update={"number": len(draft.lines)}))
 
-    async def _answer(self, *, whole: bool, step: StepResult | None = None, notes: Sequence[str] = ()) -> SessionAnswer:
+    async def _answer(
+        self, *, whole: bool, step: StepResult | None = None, notes: Sequence[str] = (), is_launched: bool = False
+    ) -> SessionAnswer:
         session, draft = self._opened()
-        screen = Screen.blank()
+        screen, may_change = Screen.blank(), is_launched or bool(step and step.evidence.actions)
         try:
             with suppress(StepFailedError):  # The condition gives the crash.
-                screen = await (lasting_screen(session) if step and step.evidence.actions else session.screen())
+                screen = await (lasting_screen(session) if may_change else session.screen())
             condition = await session.condition()
         except DeviceError as error:
             if step is None:
