@@ -3,7 +3,20 @@
 import pytest
 
 from devices.virtual import App
-from devices.virtual.widgets import Button, Field, IconButton, Image, List, Page, Row, Spinner, Switch, Tab, Text
+from devices.virtual.widgets import (
+    Button,
+    Column,
+    Field,
+    IconButton,
+    Image,
+    List,
+    Page,
+    Row,
+    Spinner,
+    Switch,
+    Tab,
+    Text,
+)
 from mobiletester.agent import SetupError
 from mobiletester.runs.errors import OptionsError
 from tests.rig.answers import act, move
@@ -92,6 +105,7 @@ def test_a_button_of_a_row_is_found_by_its_row_although_the_ids_number_the_rows(
         (["Tea", "Oat milk"], lambda place, name: [Text(name, id=f"name_{place}")]),
         (["Tea", "Oat milk"], lambda _, name: [Text(name, id=f"name_{name.replace(' ', '_')}")]),
         (["Tea", "Oat milk", "Bread"], lambda place, name: [*[Image("Offer")] * (not place), Text(name)]),
+        (["Tea", "Oat milk"], lambda place, name: [*[Image("Offer")] * (not place), Text(name)]),
     ],
 )
 def test_a_row_that_has_lost_its_button_does_not_take_that_of_the_next_row(phone, names, start):
@@ -105,6 +119,23 @@ def test_a_row_that_has_lost_its_button_does_not_take_that_of_the_next_row(phone
     app.drive(lambda session: session.run('Tap "Remove" next to "Tea"'))
     sold_out.append("Tea")
     assert [app.replay(with_recording=each).statuses for each in (True, False)] == [["failed"]] * 2
+    assert removed == ["Tea"]
+
+
+@pytest.mark.parametrize(
+    ("names", "heading"),
+    [
+        (["Tea", "Oat milk"], lambda name: Row([Image("Photo"), Text(name)])),
+        (["Tea"], lambda name: Row([Text(name, id="name"), Text("$4")])),
+    ],
+)
+def test_the_heading_of_a_card_names_the_button_in_a_line_below_it(phone, names, heading):
+    def card(name):
+        return Column([heading(name), Row([Text("Quantity: 1"), Button("Remove", lambda: removed.append(name))])])
+
+    removed = []
+    app = phone(lambda _: Page("Cart", [card(name) for name in names]))
+    assert app.run('Tap "Remove" next to "Tea"', mode="replay").passed
     assert removed == ["Tea"]
 
 

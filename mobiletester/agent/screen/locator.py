@@ -282,7 +282,10 @@ def _is_of_another_row(mark: Element, control: Element, around: Sequence[Element
     nearer = [text for text in around if _distance(control, text)[:2] < (-depth, gap) and text not in others]
     if not (gap and (names := [text for text in nearer if any(map(str.isalpha, text.label))])):
         return False
-    if any(_row_kind(name) == _row_kind(mark) and common_ancestor_depth(name, control) > depth for name in names):
+    # Two lines of one card look like two rows, unless each control has such a card or the texts have ids.
+    is_card = bool(others) and all(common_ancestor_depth(mark, other) < depth for other in others)
+    twins = (name for name in names if _row_kind(name) == _row_kind(mark) and (mark.id or not is_card))
+    if any(common_ancestor_depth(twin, control) > depth for twin in twins):
         return True
     # Where the tree ties the mark to several of the controls, their spacing is the height of a row.
     spacings = (_gap(control.bounds, other.bounds) for other in others if common_ancestor_depth(mark, other) == depth)
@@ -293,7 +296,7 @@ def _row_kind(element: Element) -> tuple[object, ...]:
     """What the same text of each row has in common, although ids such as `name_2` and `name_tea` differ."""
     own = id_words(element.label).split()
     ids = [word for word in id_words(masked(f"{element.id} {element.inner_id}")).split() if word not in own]
-    return element.role, ids, element.bounds.left
+    return element.role, ids, len(element.path)
 
 
 def _kind_key(element: Element) -> tuple[object, ...]:
