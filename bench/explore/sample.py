@@ -7,6 +7,7 @@ from typing import Any
 
 from bench.explore.subject import RunningApp, SeededBug, Subject
 from bench.verdicts.builds import Edit, Shop, replaced
+from devices import Platform
 from devices.virtual import SHOP_ID, Handset, ShopApp, VirtualDevice
 from devices.virtual.widgets import Carousel, Page, Sheet, Toggle, Widget
 from mobiletester.reports.exploration import ProblemKind
@@ -101,7 +102,7 @@ def _start() -> Iterator[RunningApp]:
         shop.edits = [_edit(bug) for bug in _BUGS if is_buggy]
 
     with simulated_time() as clock:
-        device = VirtualDevice(Handset("android", [shop], clock=clock))
+        device = VirtualDevice(Handset(Platform.ANDROID, [shop], clock=clock))
         yield RunningApp(device, set_buggy, shop.shown.copy, shop.hits.copy, run=clock.run)
 
 
