@@ -23,6 +23,7 @@ STYLES = (
     "color",
     "font-size",
     "font-weight",
+    "pointer-events",
 )
 
 _ELEMENT, _TEXT = 1, 3

@@ -15,6 +15,7 @@ from devices.screen import Role
 _EVERYWHERE = Bounds(-(10**9), -(10**9), 10**9, 10**9)
 _FLOATING = ("absolute", "fixed", "sticky")
 _TRANSLUCENT_COLOUR = re.compile(r"rgba\(|.*/")
+_NO_COLOUR = re.compile(r".*[,/] 0\)")
 _MAX_SHEETS = 200
 _ICON_NAME = re.compile(r"[a-z][a-z\d_]{4,}")
 _FILLED = 0.6
@@ -40,6 +41,7 @@ def read_tree(root: Box, display: Bounds, *, scrolls: bool) -> Tree:
     page = Node(Role.LIST if scrolls else Role.GROUP, display, scrollable=scrolls)
     page.children = reader.parts(root, _Inherited())
     reader.hide_painted_over()
+    reader.block_beneath_backdrops()
     windows = (window for _, window in sorted(reader.windows, key=lambda item: item[0]))
     return Tree(display, [page, *windows], status_bar=False, density=1)
 
@@ -50,6 +52,7 @@ class _Reader:
         """The nodes with a fixed position, which are outside every list, each with its paint order."""
         self._painted: list[tuple[int, Node]] = []
         self._sheets: list[tuple[int, Bounds, Node]] = []
+        self._backdrops: list[Box] = []
 
     def parts(self, parent: Box, inherited: _Inherited) -> list[Node]:
         nodes: list[Node] = []
@@ -71,6 +74,13 @@ class _Reader:
                     sheet.raised &= node.hidden  # The sheet is a background. If raised, it would cover everything else.
                 elif area.encloses(node.bounds) and sheet not in node.below():
                     node.hidden = True
+
+    def block_beneath_backdrops(self) -> None:
+        """A control beneath a translucent backdrop can be read, but the backdrop takes its taps."""
+        for backdrop in self._backdrops[-_MAX_SHEETS:]:
+            for at, node in self._painted:
+                if at < backdrop.paint_order and backdrop.bounds.encloses(node.bounds):
+                    node.blocked = True
 
     def _text(self, pieces: list[Box], inherited: _Inherited) -> list[Node]:
         """Join adjacent pieces into one text node, as `{count} items` is in a phone's tree."""
@@ -120,6 +130,8 @@ class _Reader:
         if is_opaque and position in _FLOATING and not box.style["z-index"].startswith("-"):
             node.raised = True
             self._sheets.append((box.paint_order, node.bounds.clip(inherited.frame), node))
+        if not (is_opaque or node.hidden) and inherited.opacity and _is_backdrop(box):
+            self._backdrops.append(box)
         node = _unwrap(node)
         if node.label or node.tappable or node.role is Role.SPINNER:
             self._painted.append((box.paint_order, node))
@@ -147,6 +159,12 @@ def _is_styling(box: Box, parent: Box) -> bool:
         return False
     node = describe(box, parent)
     return node.role is Role.GROUP and not (node.label or node.id or node.tappable)
+
+
+def _is_backdrop(box: Box) -> bool:
+    style = box.style
+    is_tinted = not _NO_COLOUR.fullmatch(style.get("background-color", ""))
+    return style.get("position") == "fixed" and style.get("pointer-events") != "none" and is_tinted
 
 
 def _clip(node: Node, inherited: _Inherited) -> None:

@@ -36,6 +36,8 @@ class Node(Traversable):
     hidden: bool = False
     heading: bool = False
     tappable: bool = False
+    blocked: bool = False
+    """Whether something translucent over it takes its taps."""
     scrollable: bool = False
     enabled: bool = True
     checked: bool | None = None

@@ -71,7 +71,7 @@ def _element(number: int, item: FlatNode, visible: Bounds, obstacle: Obstacle | 
         inner_id=node.named_by.id if node.named_by else "",
         parent=item.parent,
         path=item.path,
-        tappable=node.tappable,
+        tappable=node.tappable and not node.blocked,
         scrollable=node.scrollable,
         enabled=node.enabled,
         checked=node.checked,

@@ -128,3 +128,14 @@ def test_markup_digest_ignores_the_styles_that_a_touch_leaves_but_not_a_new_clas
 
 def test_page_with_a_canvas_has_no_markup_digest(page):
     assert page("<canvas></canvas>").device.markup_digest() is None
+
+
+@pytest.mark.parametrize(
+    ("backdrop", "takes_taps"),
+    [("background: #000b", False), ("background: #000b; pointer-events: none", True)],
+)
+def test_control_beneath_a_backdrop_is_shown_and_takes_taps_only_if_they_pass_through(page, backdrop, takes_taps):
+    style = f"<style>div::before {{ content: ''; position: fixed; inset: 0; {backdrop} }}</style>"
+    page(f'{style}<button>Delete</button><div><button style="position: relative">Close</button></div>')
+    assert page.labels == ["Delete", "Close"]
+    assert (page.find("Delete").tappable, page.find("Close").tappable) == (takes_taps, True)
