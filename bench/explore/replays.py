@@ -12,7 +12,7 @@ from bench.explore.subject import RunningApp
 from mobiletester import Case, Run, RunOptions, RunStatus, read_cases
 from mobiletester.agent import StepStatus
 from mobiletester.runs.lab import Lab
-from tests.rig.browser.lab import _Lent
+from tests.rig.browser.lab import LentDevice
 from tests.rig.server import lab_in
 
 
@@ -24,7 +24,7 @@ async def lab_for(
     agent = {"check_timeout": 5, "screenshots": False, **config.get("agent", {})}
     config, environ = {**app.config, **config, "agent": agent}, {**app.environ, **(environ or {})}
     with TemporaryDirectory() as folder:
-        async with lab_in(Path(folder), [_Lent(app.device)], config=config, environ=environ, server=False) as lab:
+        async with lab_in(Path(folder), [LentDevice(app.device)], config=config, environ=environ, server=False) as lab:
             yield lab
 
 

@@ -9,7 +9,7 @@ from tests.rig.server import lab_in
 EXECUTOR = "DeepSeekV4Flash"
 
 
-class _Lent:
+class LentDevice:
     """A device that outlives the lab, which would otherwise end its browser while the next test starts."""
 
     def __init__(self, device):
@@ -38,7 +38,7 @@ async def scripted_lab(folder, device, answers):
         # A busy machine is slow to draw. Only a check that fails waits this long.
         agent = {"executor": EXECUTOR, "check_timeout": 4, "screenshots": False}
         config = {**model.settings(EXECUTOR), "agent": agent}
-        async with lab_in(folder, [_Lent(device)], config=config, environ=model.environ, server=False) as lab:
+        async with lab_in(folder, [LentDevice(device)], config=config, environ=model.environ, server=False) as lab:
             yield lab
     assert not any(left.values()), f"Answers are left over: {left}"
 
