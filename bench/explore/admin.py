@@ -99,4 +99,10 @@ SUBJECT = Subject(
     start=_start,
     before=parse_case(_BEFORE),
     left_out=_LEFT_OUT,
+    # axe-core reports these too, but not while the calendar is open over them.
+    true_findings={
+        f'The field "{caption}" #id_{name}_{number} breaks the rule no-name': "split_datetime.html gives it no label"
+        for name in ("last_login", "date_joined")
+        for number, caption in enumerate(("Date:", "Time:"))
+    },
 )
