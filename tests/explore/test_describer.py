@@ -82,6 +82,13 @@ def test_no_call_is_made_past_the_cost_limit(tmp_path):
     assert "cost_limit_usd" in explored.notes
 
 
+def test_a_model_that_cannot_describe_the_first_screen_ends_the_exploration_with_the_fix(tmp_path):
+    with ModelServer(lambda _: {"name": "Home"}) as model:
+        error = explore(tmp_path, trap_app([]), model=model).result.error
+    assert error.code == "unusable_answer"
+    assert error.message.endswith("or explore without a model.")
+
+
 def test_a_missing_key_is_an_error_only_if_a_model_was_asked_for(tmp_path):
     asked = explore(tmp_path / "asked", menu_app("Maps"), use_model=True).result
     assert (asked.status, asked.error.code, asked.actions) == ("error", "missing_key", 0)

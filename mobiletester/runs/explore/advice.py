@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
 from devices import Role
-from executors import ExecutorError
+from executors import ExecutorError, UnusableAnswerError
 from mobiletester.runs.explore.avoidance import AvoidList, untouchable
 from mobiletester.runs.explore.controls import Control
 from mobiletester.runs.explore.describer import Describer, Description
@@ -67,6 +67,11 @@ class Advice:
             self._failures[state] = self._failures.get(state, 0) + 1
             if self._described:
                 self._note(f"The model did not describe {state.name}: {error}")
+            elif self._is_model_required and isinstance(error, UnusableAnswerError):
+                raise UnusableAnswerError(
+                    f"{describer.executor.id} gave no usable description of the first screen. "
+                    "Choose another executor, or explore without a model."
+                ) from error
             elif self._is_model_required:
                 raise
             else:
