@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from devices.virtual.controls import PinPad
-from devices.virtual.widgets import Button, Field, IconButton, Page, Row, Switch, Tab, Text
+from devices.virtual.widgets import Button, Field, IconButton, List, Page, Row, Switch, Tab, Text
 from mobiletester.cases.files import read_cases
 from mobiletester.runs.explore.shortening import shorten
 from mobiletester.runs.job import RunOptions
@@ -171,6 +171,32 @@ def test_a_check_has_no_count_and_no_text_of_the_screen_before(tmp_path):
     app = app_of(home=lambda app: Page("Mail", [Button("Open the inbox", partial(app.go, "inbox"))]), inbox=inbox)
     (case,) = explore(tmp_path, app).result.suite
     assert case.steps[-2:] == ('Tap "Open the inbox"', 'Verify "Newest first" is visible')
+
+
+def test_a_check_does_not_name_the_day(tmp_path):
+    app = app_of(
+        home=lambda app: Page("Home", [Button("Agenda", partial(app.go, "day"))]),
+        day=lambda _: Page("Thursday", [Text("December"), Text("Your events")]),
+    )
+    (case,) = explore(tmp_path, app).result.suite
+    assert case.steps[-1] == 'Verify "Your events" is visible'
+
+
+def test_screens_with_short_japanese_titles_are_checked_and_name_their_file(tmp_path):
+    app = app_of(home=lambda app: Page("本", [Button("次へ", partial(app.go, "list"))]), list=lambda _: Page("一覧"))
+    (case,) = explore(tmp_path, app).result.suite
+    assert (case.screens, case.file) == ((1, 2), "smoke/01-open-本-and-一覧.yaml")
+
+
+def test_a_note_names_the_rows_of_data_that_the_suite_depends_on(tmp_path):
+    def feed(app):
+        rows = [Row([Text(name), Text("2 min ago")], partial(app.go, "post")) for name in ("Otters", "Rain", "Jazz")]
+        return Page("Feed", [List(rows)])
+
+    explored = explore(tmp_path, app_of(feed=feed, post=leaf("Post")))
+    (case,) = explored.result.suite
+    (tap,) = [step for step in case.steps if step.startswith("Tap")]
+    assert f"{case.file} fails if the app's data no longer has {tap.removeprefix('Tap ')}." in explored.notes
 
 
 def test_a_stop_keeps_the_map_and_says_what_was_not_confirmed(tmp_path):

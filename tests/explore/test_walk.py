@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from devices.virtual.widgets import Button, Column, Field, List, Page, Row, Tab, Text
+from devices.virtual.widgets import Button, Checkbox, Column, Dialog, Field, List, Page, Row, Space, Tab, Text
 from mobiletester.runs.errors import OptionsError
 from mobiletester.runs.explore.forms import text_for
 from mobiletester.runs.explore.request import ExploreRequest
@@ -133,6 +133,36 @@ def test_an_avoided_control_is_not_touched_through_its_row_or_by_enter_and_a_typ
     assert [note for note in explored.result.notes if "avoided" in note] == [
         "No screen had the label or id 'Delte', which was to be avoided. Check its spelling."
     ]
+
+
+@pytest.mark.parametrize("platform", ["android", "ios"])
+def test_a_dialog_that_asks_about_an_avoided_action_is_not_answered(tmp_path, platform):
+    def home(app):
+        question = Dialog("Delete account?", "For ever", [Button("Yes", partial(touched.append, "yes"))])
+        return Page("Account", [Button("Close my profile", partial(app.show, question))])
+
+    touched = []
+    explored = walk(tmp_path, app_of(home=home), avoid=("Delete account",), platform=platform)
+    assert (touched, explored.result.screens[1].avoided) == ([], ("Yes",))
+
+
+def test_enter_is_not_pressed_while_an_avoided_control_is_scrolled_out_of_the_tree(tmp_path):
+    touched = []
+    send = partial(touched.append, "send")
+    page = Page("Transfer", [Button("Send", send), *[Space(100)] * 8, Field("Amount", on_submit=send)])
+    explored = walk(tmp_path, app_of(home=lambda _: page), avoid=("Send",))
+    assert (touched, "Scroll down" in explored.walk) == ([], True)
+
+
+def test_a_wizard_is_walked_to_its_end_though_a_later_page_looks_like_an_earlier_one(tmp_path):
+    bodies = [[Text("Who are you"), Field("Name")], [Text("Pick a plan"), Checkbox("Yearly")], [Text("Nearly done")]]
+
+    def page(number, app):
+        buttons = Row([Button("Back", app.back), Button("Next", partial(app.go, str(number + 1)))])
+        return Page("Setup", [Text(f"Step {number + 1} of 3"), *bodies[number], buttons])
+
+    app = app_of(**{str(number): partial(page, number) for number in range(3)}, **{"3": leaf("Done")})
+    assert walk(tmp_path, app).names == ["Setup", "Setup (Pick a plan)", "Done"]
 
 
 def signed_app():

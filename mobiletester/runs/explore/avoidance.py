@@ -1,9 +1,9 @@
 """Which controls must not be touched, directly or through the elements around them."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from devices import Element, Screen
+from devices import Element, Role, Screen
 from mobiletester.runs.explore.texts import plain
 
 
@@ -22,7 +22,8 @@ class AvoidList:
     def named(self, screen: Screen) -> list[Element]:
         found = []
         for element in screen.elements if self._patterns else ():
-            text, ids = f"{plain(element.label)}\n{plain(element.detail)}", (element.id, element.inner_id)
+            text = "\n".join(map(plain, (element.label, element.detail, *element.options)))
+            ids = element.id, element.inner_id
             # Android's ids start with the app's package, which a tree's elements leave out.
             names = [
                 name for name, each in self._patterns.items() if each.search(text) or name.split(":id/")[-1] in ids
@@ -34,6 +35,7 @@ class AvoidList:
 
 def untouchable(forbidden: Collection[Element], candidates: Iterable[Element], screen: Screen) -> set[int]:
     """The numbers of the candidates that are forbidden, or whose tap a forbidden element could receive."""
+    forbidden = [*forbidden, *_dialogs_about(forbidden, screen)]
     numbers = {each.number for each in forbidden}
     for element in forbidden:
         # A text is tapped through the control that holds it.
@@ -48,3 +50,12 @@ def untouchable(forbidden: Collection[Element], candidates: Iterable[Element], s
         return any(each.bounds.holds(centre) and each.shown == candidate.shown for each in controls)
 
     return {each.number for each in candidates if is_in_reach(each)}
+
+
+def _dialogs_about(forbidden: Iterable[Element], screen: Screen) -> Iterator[Element]:
+    """The dialogs whose own text is forbidden. The answer to "Delete account?" may be labelled only "Yes"."""
+    for element in forbidden:
+        around = (element, *screen.ancestors(element))
+        holder = next((each for each in around if each.tappable or each.role is Role.DIALOG), None)
+        if holder and holder.role is Role.DIALOG:
+            yield holder

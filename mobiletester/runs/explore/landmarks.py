@@ -1,6 +1,9 @@
 """The check that tells a screen from the others."""
 
+import re
+from calendar import day_name, month_name
 from collections.abc import Collection, Iterable, Sequence
+from unicodedata import east_asian_width
 
 from devices import Element, Role
 from mobiletester.runs.case_export import PassedStep
@@ -10,6 +13,7 @@ from mobiletester.runs.explore.texts import plain
 
 _LONGEST = 60
 _NOT_IN_CHECKS = '"“”„«»`$@'
+_DAY_OR_MONTH = re.compile(rf"\b(?:{'|'.join([*day_name, *month_name[1:]])})\b", re.IGNORECASE)
 
 
 def check_for(
@@ -42,9 +46,11 @@ def _fixed_texts(state: State, typed: Collection[str]) -> list[Element]:
 
     def is_fixed(element: Element) -> bool:
         text = element.label
-        is_plain = text.isprintable() and not any(each.isnumeric() or each in _NOT_IN_CHECKS for each in text)
-        is_text = sum(map(str.isalpha, text)) > 1 and len(text) <= _LONGEST and element.role is not Role.TOAST
-        is_data = any(each.number in rows for each in (element, *screen.ancestors(element)))
+        is_plain = text.isprintable() and not any(each.isdigit() or each in _NOT_IN_CHECKS for each in text)
+        # One letter may be an avatar's initial, but one wide character may be a word.
+        letters = sum(1 + (east_asian_width(each) == "W") for each in text if each.isalpha())
+        is_text = letters > 1 and len(text) <= _LONGEST and element.role is not Role.TOAST
+        is_data = _DAY_OR_MONTH.search(text) or any(e.number in rows for e in (element, *screen.ancestors(element)))
         return is_plain and is_text and not is_data and not any(plain(each) in plain(text) for each in typed)
 
     return [each for each in screen.shown if each.label in state.steady and is_fixed(each)]

@@ -9,7 +9,8 @@ from mobiletester.runs.explore.graph import BACK, SCROLL, Move, Verb
 from mobiletester.runs.explore.states import View
 
 
-def moves_on(view: View, allowed: Mapping[str, Control]) -> Iterator[Move]:
+def moves_on(view: View, allowed: Mapping[str, Control], *, has_avoided: bool) -> Iterator[Move]:
+    """`has_avoided` says that the screen has shown an avoided control, which may now be out of the tree."""
     for key, control in allowed.items():
         element = control.element
         is_chosen = (element.role is Role.TAB and element.selected) or (element.role is Role.RADIO and element.checked)
@@ -18,7 +19,11 @@ def moves_on(view: View, allowed: Mapping[str, Control]) -> Iterator[Move]:
         if fields_for(control, allowed.values()):
             yield Move(Verb.SUBMIT, key)
     # Enter may press any button of the form.
-    if len(allowed) == len(view.controls) and (fields := list(filter(is_editable, allowed.values()))):
+    if (
+        not has_avoided
+        and len(allowed) == len(view.controls)
+        and (fields := list(filter(is_editable, allowed.values())))
+    ):
         yield Move(Verb.ENTER, fields[-1].key)
     if any(each.scrollable for each in view.screen.shown):
         yield SCROLL

@@ -69,6 +69,7 @@ class SmokeWriter:
                 case = self._progress.add_case("smoke", replay, tuple(each.id for each in draft.checked))
                 self._pending = [each for each in self._pending if each not in draft.checked]
                 self._progress.update(suite=(*self._progress.value.suite, case))
+                self._note_data(case.file, draft.route)
             else:
                 culprit = None if replay.failed_at is None else draft.owners[replay.failed_at]
                 self._learn(state, route, culprit, replay.run.reason)
@@ -78,6 +79,11 @@ class SmokeWriter:
             if state in self._pending or state in self._reasons:
                 reason = self._reasons.get(state, "the exploration ended before its case was replayed")
                 self._progress.note(f"The smoke suite leaves out {state.name}: {reason.rstrip('.')}.")
+
+    def _note_data(self, file: str, route: list[Transition]) -> None:
+        controls = (each.control for each in route)
+        if rows := dict.fromkeys(str(each) for each in controls if each and each.is_row and each.has_figures):
+            self._progress.note(f"{file} fails if the app's data no longer has {' and '.join(rows)}.")
 
     def _next_goal(self) -> tuple[State, Route] | None:
         """The screen with the longest route, since its case checks those on the way too."""

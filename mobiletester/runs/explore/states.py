@@ -36,6 +36,14 @@ class Entry:
     source: "State"
     control: Control | None
 
+    def earlier_pages(self) -> list["State"]:
+        """The states that the same control has just led through, as Next does. It does not lead back to them."""
+        pages, entry = [], self.source.entry
+        while entry and entry.control and self.control and entry.control.key == self.control.key:
+            pages.append(entry.source)
+            entry = entry.source.entry
+        return pages
+
     def is_like(self, other: "Entry | None") -> bool:
         """Whether both are one control, or rows of one list, on one page."""
         if not (other and other.control and self.control and self.source.page == other.source.page):
@@ -106,9 +114,11 @@ class States:
         if known := self._by_structure.get(structure):
             return known
         common, by_row = self.common, entry if entry and entry.control and entry.control.is_row else None
+        earlier = entry.earlier_pages() if entry else ()
         matches = [
             (len(structure.controls ^ other.controls) + len(structure.texts ^ other.texts), state.id)
             for state in self.all
+            if state not in earlier
             for other in state.structures
             if is_same(structure, other, common, from_like_rows=by_row is not None and by_row.is_like(state.entry))
         ]
@@ -162,7 +172,9 @@ class States:
         name = one_line(named[0].label) if named else f"Screen {id}"
         taken = {each.name for each in self.all}
         others = {label for each in self.all if each.name.startswith(name) for label in each.texts}
-        labels = (each.label for each in present if each.shown and not any(map(str.isdigit, each.label)))
+        bar = {each.element.number for each in view.controls.values() if each.in_bar}
+        body = sorted((each for each in present if each.shown), key=lambda each: each.number in bar)
+        labels = (each.label for each in body if not any(map(str.isdigit, each.label)))
         own = (label for label in labels if plain(label) not in others)
         choices = (name, *(f"{name} ({one_line(label, 30)})" for label in own), f"{name} ({id})")
         return next(each for each in choices if each not in taken)

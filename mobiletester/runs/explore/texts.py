@@ -47,4 +47,4 @@ def one_line(text: str, longest: int = 40) -> str:
 
 
 def file_name(title: str) -> str:
-    return re.sub(r"[^a-z0-9]+", "-", title.lower())[:50].strip("-") or "case"
+    return re.sub(r"[\W_]+", "-", title.lower())[:50].strip("-") or "case"

@@ -166,7 +166,8 @@ class Walker:
         if is_new and (jpeg := await self._screenshot()):
             self._progress.add_picture(state, jpeg)
         await self._advice.consult(state, view, self._screenshot)
-        moves = dict.fromkeys(moves_on(view, self._advice.allowed(state, view)))
+        allowed = self._advice.allowed(state, view)
+        moves = dict.fromkeys(moves_on(view, allowed, has_avoided=bool(self._advice.avoided[state])))
         for move in moves:
             offers.setdefault(move, founding if (state, move.key) in self._below else last)
         if self._start.shows_account(view.screen):
