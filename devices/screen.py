@@ -111,6 +111,8 @@ class Screen:
     """For the accessibility audit. Without them, it goes by the elements."""
     status_bar: Bounds | None = None
     """Where the status bar is, if the tree says so."""
+    site: str = field(default="", compare=False, repr=False)
+    """In a browser, the host and port of the page."""
 
     @classmethod
     def blank(cls) -> "Screen":

@@ -5,7 +5,9 @@ import base64
 from collections import deque
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 from playwright.async_api import CDPSession, Dialog, Error, Page
 
@@ -74,7 +76,8 @@ class Tab:
 
     async def screen(self) -> Screen:
         screen = await self._call_page(self._retry_read(self._read))
-        return self._prompt.screen() if self._prompt else screen or Screen.blank()
+        screen = self._prompt.screen() if self._prompt else screen or Screen.blank()
+        return replace(screen, site=urlsplit(self.page.url).netloc.rpartition("@")[2])
 
     async def screenshot(self) -> Screenshot:
         data = await self._call_page(self._retry_read(self._capture))

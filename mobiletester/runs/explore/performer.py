@@ -68,6 +68,8 @@ class Performer:
         self._session, self._states, self._advice, self._count = session, states, advice, count
         self._typed: dict[str, PassedStep] = {}
         """The steps that filled the fields of the current screen, by the field's key."""
+        self._site = ""
+        """The web site on which the first clean start ended."""
 
     def forget_form(self) -> None:
         self._typed = {}
@@ -100,7 +102,11 @@ class Performer:
                 earlier, view = view, View.of(await self._session.screen())
                 if view.screen.readable and view.structure == earlier.structure:
                     break
-        return view, await self._session.condition()
+        condition, site = await self._session.condition(), view.screen.site if view else ""
+        self._site = self._site or site
+        # Another site is another app, which nobody has agreed to have tapped.
+        is_elsewhere = site not in ("", self._site) and not condition.has_failed
+        return view, AppCondition(AppState.IN_BACKGROUND) if is_elsewhere else condition
 
     async def _reach(self, attempt: Attempt, is_below: bool) -> bool:
         key = attempt.move.key
