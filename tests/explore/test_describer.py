@@ -5,8 +5,11 @@ from functools import partial
 
 import pytest
 
+from devices import Bounds, Element, Role, Screen
 from devices.virtual.widgets import Button, Field, Page, Text
 from executors import ExecutorSpec, Prompt, create_executor
+from mobiletester.agent import redact_screen, render_view
+from mobiletester.cases.secrets import Secrets
 from mobiletester.runs.explore.describer import Description
 from tests.explore.test_walk import leaf, menu_app
 from tests.rig.exploring import app_of, explore
@@ -105,3 +108,9 @@ async def test_each_provider_takes_the_schema(name):
         answer = await executor.ask(Prompt("Answer with JSON.", "Screen:"), Description, on_reply=lambda _: None)
         await executor.close()
     assert (answer.dangerous, answer.fields[0].text) == ((2,), "a")
+
+
+def test_a_secret_among_the_options_of_a_drop_down_is_masked_before_the_view_cuts_it_short():
+    secret, box = "s3cr3t" * 20, Bounds(0, 0, 100, 40)
+    screen = Screen(box, (Element(0, Role.SELECT, box, box, label="Key", options=("None", secret)),))
+    assert "s3cr3t" not in render_view(redact_screen(screen, Secrets({"KEY": secret})))

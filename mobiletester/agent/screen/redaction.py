@@ -16,6 +16,8 @@ def redact_screen(screen: Screen, secrets: Secrets, secret_fields: Collection[tu
         return any(name in secrets for name in names_in(text))
 
     def concealed(element: Element) -> Element:
+        if element.options:
+            element = replace(element, options=tuple(map(secrets.redact, element.options)))
         texts = (element.label, element.detail, element.value, element.id, element.inner_id)
         label, detail, value, identifier, inner_id = clean = tuple(map(secrets.redact, texts))
         # A screen may be redacted twice, and then the value is a placeholder already.
