@@ -37,7 +37,7 @@ class Entry:
     control: Control | None
 
     def earlier_pages(self) -> list["State"]:
-        """The states that the same control has just led through, as Next does. It does not lead back to them."""
+        """Those that the same control has just led through, as Next does. A page with new text is none of them."""
         pages, entry = [], self.source.entry
         while entry and entry.control and self.control and entry.control.key == self.control.key:
             pages.append(entry.source)
@@ -118,8 +118,8 @@ class States:
         matches = [
             (len(structure.controls ^ other.controls) + len(structure.texts ^ other.texts), state.id)
             for state in self.all
-            if state not in earlier
             for other in state.structures
+            if state not in earlier or structure.texts <= other.texts
             if is_same(structure, other, common, from_like_rows=by_row is not None and by_row.is_like(state.entry))
         ]
         return self.all[min(matches)[1] - 1] if matches else None
