@@ -26,7 +26,8 @@ def element_semantics(node: Node, box: Box, parent: Box, opacity: float) -> Sema
     shows_value = node.value and box.tag in ("input", "textarea", "select") and node.role in (Role.FIELD, Role.SELECT)
     return Semantics(
         is_control=is_control,
-        is_unnamed=not speech,
+        # By the standard, a descendant's title names a control, although Chromium leaves that of a <span> out.
+        is_unnamed=not (speech or any(each.attributes.get("title", "").strip() for each in box.walk() if each.role)),
         speech=checksum(speech),
         has_fixed_size=is_control and _is_in_sentence(box, parent),
         texts=(_drawn(box, box.bounds, opacity),) if shows_value else (),

@@ -14,6 +14,8 @@ PAGE = """<!doctype html><meta name="viewport" content="width=device-width">
 <style>body { font: 16px sans-serif } div, p { margin: 0 0 24px }
 .tiny { width: 16px; height: 16px; padding: 0 }</style>
 <div><button id="icon" style="width: 40px; height: 40px"><span aria-hidden="true">x</span></button></div>
+<div><a href="#clock" style="display: inline-block"><span title="Choose a time"
+  style="display: block; width: 30px; height: 30px"></span></a></div>
 <div>Email <input id="captioned"></div>
 <div><label>Name <input id="labelled"></label></div>
 <div><img width="40" height="40" src="dot.svg"> <img width="40" height="40" src="dot.svg" alt=""></div>
