@@ -18,10 +18,11 @@ from mobiletester.reports.error import ErrorCode, ErrorInfo
 from mobiletester.reports.exploration import Exploration, ExplorationPhase, ExplorationStatus
 from mobiletester.runs.device_request import EXPLORATION, DeviceRequest
 from mobiletester.runs.errors import StoreError, error_info
-from mobiletester.runs.explore.advice import Advice
+from mobiletester.runs.explore.control_rules import ControlRules
 from mobiletester.runs.explore.coverage import measure_coverage
 from mobiletester.runs.explore.describer import Describer
 from mobiletester.runs.explore.graph import Graph
+from mobiletester.runs.explore.possible_problems import PossibleProblem, PossibleProblems
 from mobiletester.runs.explore.progress import Progress
 from mobiletester.runs.explore.replays import Replayer, ReplayError
 from mobiletester.runs.explore.reproduction import Reproducer
@@ -30,7 +31,6 @@ from mobiletester.runs.explore.routes import Routes
 from mobiletester.runs.explore.smoke import SmokeWriter
 from mobiletester.runs.explore.start import CleanStart
 from mobiletester.runs.explore.strategy import NearestUntried, StrategyFactory
-from mobiletester.runs.explore.suspects import Suspect, Suspects
 from mobiletester.runs.explore.walker import Walker
 from mobiletester.runs.job import RunOptions
 from mobiletester.runs.service import Runs
@@ -67,7 +67,7 @@ class Explorer:
         self._finish = asyncio.Event()
         self._work: asyncio.Task[None] | None = None
         self._is_stopped, self._reset = False, True
-        self._unconfirmed: Callable[[], list[Suspect]] = list
+        self._unconfirmed: Callable[[], list[PossibleProblem]] = list
 
     @property
     def exploration(self) -> Exploration:
@@ -109,25 +109,25 @@ class Explorer:
     async def _explore(self) -> None:
         request, graph, progress = self._request, self._graph, self._progress
         describer = self._describer()
-        advice = Advice(graph, request.avoid, describer, progress.note, is_model_required=self._wants_model)
-        progress.avoided = advice.avoided
+        rules = ControlRules(graph, request.avoid, describer, progress.note, is_model_required=self._wants_model)
+        progress.avoided = rules.avoided
         async with self._session(request.device, Mode.AUTO if describer else Mode.REPLAY) as session:
-            suspects = await self._walk(session, advice)
+            problems = await self._walk(session, rules)
         routes = Routes(graph, for_cases=True)
         recordings = self._sessions.recordings
         replayer = Replayer(self.exploration.id, request, session.device, self._runs, recordings, reset=self._reset)
-        smoke = SmokeWriter(graph, progress.routes, replayer, progress, advice.typed)
-        self._unconfirmed = suspects.copy
+        smoke = SmokeWriter(graph, progress.routes, replayer, progress, rules.typed)
+        self._unconfirmed = problems.copy
         try:
             async with self._phase(ExplorationPhase.REPRODUCING) as announce:
-                reproducer, total = Reproducer(graph, routes, replayer, session, progress), len(suspects)
-                while suspects:
-                    announce(f"Reproduce possible problem {total - len(suspects) + 1} of {total}")
-                    await reproducer.confirm(suspects[0])
-                    suspects.pop(0)
+                reproducer, total = Reproducer(graph, routes, replayer, session, progress), len(problems)
+                while problems:
+                    announce(f"Reproduce possible problem {total - len(problems) + 1} of {total}")
+                    await reproducer.confirm(problems[0])
+                    problems.pop(0)
             async with self._phase(ExplorationPhase.WRITING) as announce:
                 try:
-                    await smoke.write(announce, advice.error_texts)
+                    await smoke.write(announce, rules.error_texts)
                 finally:
                     smoke.note_left_out()
         finally:
@@ -140,25 +140,25 @@ class Explorer:
             ):
                 await measure_coverage(again, request.cases, graph.states, progress, announce)
 
-    async def _walk(self, session: DeviceSession, advice: Advice) -> list[Suspect]:
+    async def _walk(self, session: DeviceSession, rules: ControlRules) -> list[PossibleProblem]:
         request, graph, progress = self._request, self._graph, self._progress
         options = self._runs.options
         auditor = Auditor(session.device.platform, request.package_name, options.a11y_accepted)
-        suspects = Suspects(graph, advice, None if options.a11y is AuditMode.OFF else auditor)
-        self._unconfirmed = suspects.all
+        problems = PossibleProblems(graph, rules, None if options.a11y is AuditMode.OFF else auditor)
+        self._unconfirmed = problems.all
         start = CleanStart(session, request.before, reset=self._reset, on_usage=progress.add_usage)
-        walker = Walker(session, graph, start, advice, suspects, progress, self._finish, pictures=options.screenshots)
+        walker = Walker(session, graph, start, rules, problems, progress, self._finish, pictures=options.screenshots)
         progress.update(phase=ExplorationPhase.WALKING, device=session.device.id, platform=session.device.platform)
         try:
             strategy = self._strategy(graph, self.exploration.seed)
             if not await walker.walk(strategy, 60 * request.minutes, request.max_actions):
                 progress.note("The walk ended with controls left to try. A longer one may find more.")
         finally:
-            for name in advice.avoid.unmatched:
+            for name in rules.avoid.unmatched:
                 progress.note(f"No screen had the label or id {name!r}, which was to be avoided. Check its spelling.")
-            for state in (state for state, keys in advice.unjudged.items() if keys):
+            for state in (state for state, keys in rules.unjudged.items() if keys):
                 progress.note(f"{state.name} has controls that the model did not see, so they were left alone.")
-        return suspects.all()
+        return problems.all()
 
     @property
     def _wants_model(self) -> bool:

@@ -110,7 +110,7 @@ class Graph:
         self.risky: set[tuple[State, str]] = set()
         """The controls that may undo what the case to run first did, such as by signing out."""
         self.dangerous: set[str] = set()
-        """The names of the controls that are avoided on some screen. A case that went astray could tap them there."""
+        """The names of the controls that are avoided on some screen, where a case with a wrong route could tap them."""
         self._tries: dict[tuple[State, Move], list[Transition]] = {}
         self._by_move: dict[Move, list[Transition]] = {}
 

@@ -1,4 +1,4 @@
-"""Turns a suspect into a finding, if a short case reproduces it from a clean start."""
+"""Turns a possible problem into a finding, if a short case reproduces it from a clean start."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
@@ -7,14 +7,14 @@ from mobiletester.accessibility.audit import box_of
 from mobiletester.agent import FailureKind, needs_model
 from mobiletester.reports.exploration import ExplorationFinding, ProblemKind
 from mobiletester.runs.case_export import PassedStep
-from mobiletester.runs.explore.alibis import StepWriter, alibis, tap_expecting_effect
+from mobiletester.runs.explore.counterexamples import StepWriter, counterexamples, tap_expecting_effect
 from mobiletester.runs.explore.graph import Graph, Transition, Verb
+from mobiletester.runs.explore.possible_problems import DeadControl, ErrorScreen, Failure, Inaccessible, PossibleProblem
 from mobiletester.runs.explore.progress import Progress
 from mobiletester.runs.explore.replays import Replay, Replayer, steps_of
 from mobiletester.runs.explore.routes import Route, Routes
 from mobiletester.runs.explore.shortening import shorten
 from mobiletester.runs.explore.states import State
-from mobiletester.runs.explore.suspects import DeadControl, ErrorScreen, Failure, Inaccessible, Suspect
 from mobiletester.runs.explore.texts import masked, one_line
 
 _ROUTES = 6
@@ -29,7 +29,7 @@ _VERBS = {
 
 @dataclass(frozen=True, slots=True)
 class _Claim:
-    """What a case must do to prove a suspect."""
+    """What a case must do to prove a problem."""
 
     name: str
     """Says what holds once the problem is fixed."""
@@ -49,19 +49,19 @@ class Reproducer:
         self._graph, self._routes, self._replayer = graph, routes, replayer
         self._writer, self._progress = writer, progress
 
-    async def confirm(self, suspect: Suspect) -> None:
-        match suspect:
+    async def confirm(self, problem: PossibleProblem) -> None:
+        match problem:
             case Failure():
-                await self._confirm_failure(suspect)
+                await self._confirm_failure(problem)
             case DeadControl():
-                await self._confirm_dead(suspect)
+                await self._confirm_dead(problem)
             case ErrorScreen():
-                await self._confirm_error_screen(suspect)
+                await self._confirm_error_screen(problem)
             case Inaccessible():
-                await self._confirm_inaccessible(suspect)
+                await self._confirm_inaccessible(problem)
 
-    async def _confirm_failure(self, suspect: Failure) -> None:
-        cause, first = masked(str(suspect.condition)), suspect.transition
+    async def _confirm_failure(self, problem: Failure) -> None:
+        cause, first = masked(str(problem.condition)), problem.transition
 
         def is_proved(replay: Replay) -> bool:
             row = replay.last_failure
@@ -71,17 +71,17 @@ class Reproducer:
         for last in filter(None, (first, first.previous)):
             after = f"after {_doing(last)} in {last.source.name}"
             if replay := await self._prove(_Claim(f"The app keeps working {after}", last, steps_of, is_proved)):
-                detail = suspect.condition.log or suspect.condition.cause
-                self._report(suspect.kind, f"The app {_VERBS[suspect.kind]} {after}", detail, last, replay)
+                detail = problem.condition.log or problem.condition.cause
+                self._report(problem.kind, f"The app {_VERBS[problem.kind]} {after}", detail, last, replay)
                 return
         self._progress.note(
-            f"Once, after {_doing(first)} in {first.source.name}, {suspect.condition}. "
+            f"Once, after {_doing(first)} in {first.source.name}, {problem.condition}. "
             "No case reproduced that from a clean start, so it is not among the findings."
         )
 
-    async def _confirm_dead(self, suspect: DeadControl) -> None:
-        last, control = suspect.transition, suspect.control
-        tap = tap_expecting_effect(control, suspect.view.screen, self._writer)
+    async def _confirm_dead(self, problem: DeadControl) -> None:
+        last, control = problem.transition, problem.control
+        tap = tap_expecting_effect(control, problem.view.screen, self._writer)
 
         def is_proved(replay: Replay) -> bool:
             return bool(replay.last_failure and replay.last_failure.failure is FailureKind.NO_EFFECT)
@@ -90,15 +90,15 @@ class Reproducer:
         claim = _Claim(f"{name} has an effect", last, lambda route: [*steps_of(route)[:-1], tap], is_proved, True)
         if not (replay := await self._prove(claim)):
             return
-        for steps in alibis(suspect, list(replay.steps), self._graph, self._routes, self._writer):
+        for steps in counterexamples(problem, list(replay.steps), self._graph, self._routes, self._writer):
             if not any(needs_model(each.recorded) for each in steps) and (await self._run(claim, steps)).has_passed:
                 return
         detail = "A tap changed neither the screen's elements nor its picture."
         self._report(ProblemKind.DEAD_CONTROL, f"{name} does nothing", detail, last, replay)
 
-    async def _confirm_error_screen(self, suspect: ErrorScreen) -> None:
-        text = one_line(suspect.text.split('"')[0].splitlines()[0], 200).removesuffix("…")
-        check, last = PassedStep(f'Verify "{text}" is not visible'), suspect.arrival
+    async def _confirm_error_screen(self, problem: ErrorScreen) -> None:
+        text = one_line(problem.text.split('"')[0].splitlines()[0], 200).removesuffix("…")
+        check, last = PassedStep(f'Verify "{text}" is not visible'), problem.arrival
 
         def is_proved(replay: Replay) -> bool:
             row = replay.last_failure
@@ -108,23 +108,23 @@ class Reproducer:
         claim = _Claim(f"No error is shown {after}", last, lambda route: [*steps_of(route), check], is_proved)
         if text and (replay := await self._prove(claim)):
             title = f"The app shows an error screen {after}"
-            self._report(ProblemKind.ERROR_SCREEN, title, suspect.text, suspect.state, replay)
+            self._report(ProblemKind.ERROR_SCREEN, title, problem.text, problem.state, replay)
 
-    async def _confirm_inaccessible(self, suspect: Inaccessible) -> None:
-        check, state = PassedStep("The screen has no accessibility errors"), suspect.state
+    async def _confirm_inaccessible(self, problem: Inaccessible) -> None:
+        check, state = PassedStep("The screen has no accessibility errors"), problem.state
 
         def met(replay: Replay) -> set[str]:
-            return {each.id for each in replay.run.accessibility} & {each.id for each in suspect.errors}
+            return {each.id for each in replay.run.accessibility} & {each.id for each in problem.errors}
 
         def is_proved(replay: Replay) -> bool:
             row = replay.last_failure
             return bool(row and row.failure is FailureKind.OTHER and met(replay))
 
         name = f"{state.name} has no accessibility errors"
-        claim = _Claim(name, suspect.arrival, lambda route: [*steps_of(route), check], is_proved, audit=True)
+        claim = _Claim(name, problem.arrival, lambda route: [*steps_of(route), check], is_proved, audit=True)
         if not (replay := await self._prove(claim)):
             return
-        errors = [each for each in suspect.errors if each.id in met(replay)]
+        errors = [each for each in problem.errors if each.id in met(replay)]
         self._replayer.keep(replay)
         case = self._progress.add_case("findings", replay)
         findings = (
@@ -146,11 +146,11 @@ class Reproducer:
             )
 
     async def _prove(self, claim: _Claim) -> Replay | None:
-        """Try the routes to the suspect, from the shortest."""
+        """Try the routes to the problem, from the shortest."""
         routes, last, tried = self._routes, claim.last, set[tuple[str, ...]]()
         while len(tried) < _ROUTES and (route := routes.through(last) if last else ()) is not None:
             steps = claim.ending(route)
-            culprit = last
+            failed_move = last
             if (texts := tuple(each.text for each in steps)) not in tried:
                 tried.add(texts)
                 replay = await self._run(claim, steps)
@@ -160,8 +160,8 @@ class Reproducer:
                     )
                 if replay.has_passed and claim.pass_refutes:
                     return None
-                culprit = transition_at(route, replay.failed_at) or last
-            if not culprit or not last or not (routes.reject(culprit) or routes.reject(last)):
+                failed_move = transition_at(route, replay.failed_at) or last
+            if not failed_move or not last or not (routes.reject(failed_move) or routes.reject(last)):
                 break
         return None
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 
 from mobiletester.runs.case_export import PassedStep
 from mobiletester.runs.explore.graph import Graph, Transition
-from mobiletester.runs.explore.landmarks import check_for
 from mobiletester.runs.explore.progress import Progress
 from mobiletester.runs.explore.replays import Replayer
 from mobiletester.runs.explore.routes import Route, Routes
+from mobiletester.runs.explore.screen_checks import check_for
 from mobiletester.runs.explore.states import State
 
 _LONGEST_TOUR = 9
@@ -71,8 +71,8 @@ class SmokeWriter:
                 self._progress.update(suite=(*self._progress.value.suite, case))
                 self._note_data(case.file, draft.route)
             else:
-                culprit = None if replay.failed_at is None else draft.owners[replay.failed_at]
-                self._learn(state, route, culprit, replay.run.reason)
+                failed_move = None if replay.failed_at is None else draft.owners[replay.failed_at]
+                self._learn(state, route, failed_move, replay.run.reason)
 
     def note_left_out(self) -> None:
         for state in self._graph.states.all:
@@ -138,17 +138,17 @@ class SmokeWriter:
             draft.owners.append(draft.route[-1] if draft.route else None)
             draft.checked.append(state)
 
-    def _learn(self, state: State, route: Route, culprit: Transition | None, reason: str) -> None:
-        if culprit and culprit not in route and culprit not in self._bad_hops:
-            self._bad_hops.add(culprit)
+    def _learn(self, state: State, route: Route, failed_move: Transition | None, reason: str) -> None:
+        if failed_move and failed_move not in route and failed_move not in self._bad_hops:
+            self._bad_hops.add(failed_move)
             return
-        blamed = next(
-            each for each in (culprit.target if culprit else self._graph.start, state) if each in self._pending
+        unreached = next(
+            each for each in (failed_move.target if failed_move else self._graph.start, state) if each in self._pending
         )
-        self._failures[blamed] += 1
-        has_other = culprit and (self._routes.reject(culprit) or self._routes.reject(route[-1]))
-        if not has_other or self._failures[blamed] >= _TRIES:
-            self._leave_out(blamed, f"its case did not replay. {reason}")
+        self._failures[unreached] += 1
+        has_other = failed_move and (self._routes.reject(failed_move) or self._routes.reject(route[-1]))
+        if not has_other or self._failures[unreached] >= _TRIES:
+            self._leave_out(unreached, f"its case did not replay. {reason}")
 
     def _leave_out(self, state: State, reason: str) -> None:
         self._pending.remove(state)

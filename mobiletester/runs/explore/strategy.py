@@ -15,9 +15,9 @@ from mobiletester.runs.explore.states import State
 
 _MAX_MISSES = 3
 """How often the way to one goal may lead elsewhere, and how many routes from a clean start it then gets."""
-_FATIGUE = 0.3
+_EMPTY_TRY = 0.3
 """What each try that found nothing adds to the prices of its state, so that a long form does not use up the walk."""
-_MAX_FATIGUE = 25
+_MAX_EMPTY_TRIES = 25
 _TRAVEL = 1.5
 """What an action costs that only leads to a goal. It is over 1, since the walk must mostly come back too."""
 _RESTART = 1.0
@@ -69,7 +69,7 @@ class NearestUntried:
         self._read = 0
         self._ranks: dict[Hashable, float] = {}
         self._misses = Counter[Hashable]()
-        self._fatigue = Counter[Hashable]()
+        self._empty_tries = Counter[Hashable]()
         self._looks = Counter[State]()
         self._chosen = Counter[Hashable]()
         self._looked: set[tuple[State, Move, State]] = set()
@@ -105,7 +105,7 @@ class NearestUntried:
             if self._graph.tries(transition.source, transition.move)[0] is transition:
                 is_find = transition.target and next(iter(self._graph.offers[transition.target].values())) is transition
                 is_find = is_find and transition.target and transition.target.page != transition.source.page
-                self._fatigue[transition.source.page] += -1 if is_find else 1
+                self._empty_tries[transition.source.page] += -1 if is_find else 1
             if made and made[1] and self._goal and transition.target is not made[1]:
                 self._misses[self._goal.key] += 1
                 self._note_look(transition, made[1])
@@ -124,21 +124,27 @@ class NearestUntried:
         for state in self._graph.states.all:
             path, offers = paths.get(state), self._graph.offers[state]
             far = restart + (from_start[state].cost if state in from_start else LATE)
-            for move, sighting in offers.items():
+            for move, offered_by in offers.items():
                 if (cost := self._price(state, move, position)) is None:
                     continue
                 is_near = path and self._misses[state, move] < _MAX_MISSES
                 if path and is_near and self._predictions.offers(state, move):
                     yield _Goal(cost + _TRAVEL * path.cost, self._rank(state, move), state, move, path.edges)
-                elif path and is_near and sighting and sighting.stays and self._may_reveal(sighting, move, position):
+                elif (
+                    path
+                    and is_near
+                    and offered_by
+                    and offered_by.stays
+                    and self._may_reveal(offered_by, move, position)
+                ):
                     yield _Goal(
                         cost + _TRAVEL * (path.cost + 1),
                         self._rank(state, move),
                         state,
                         move,
-                        (*path.edges, sighting.move),
+                        (*path.edges, offered_by.move),
                     )
-                elif cost < LAST and self._misses[sighting, move] < _MAX_MISSES > self._misses[sighting]:
+                elif cost < LAST and self._misses[offered_by, move] < _MAX_MISSES > self._misses[offered_by]:
                     yield _Goal(cost + _TRAVEL * far, self._rank(state, move), state, move, None)
             if path and path.edges and (cost := self._price_of_looking(state, position)) is not None:
                 yield _Goal(cost + path.cost, self._rank(state, None), state, None, path.edges)
@@ -152,38 +158,45 @@ class NearestUntried:
             return LATE
         if cost is None or is_promising(self._graph, state, move):
             return cost
-        return cost + _FATIGUE * min(max(0, self._fatigue[state.page]), _MAX_FATIGUE)
+        return cost + _EMPTY_TRY * min(max(0, self._empty_tries[state.page]), _MAX_EMPTY_TRIES)
 
-    def _may_reveal(self, sighting: Transition, move: Move, position: Position) -> bool:
+    def _may_reveal(self, offered_by: Transition, move: Move, position: Position) -> bool:
         """Whether to repeat the move that brought the control, such as one that opens a section."""
-        repeats = len(self._graph.tries(sighting.source, sighting.move))
-        is_useless = position.last and (position.last.source, position.last.move) == (sighting.source, sighting.move)
-        return self._predictions.offers(sighting.source, sighting.move) and not is_useless and repeats < 2 * _MAX_MISSES
+        repeats = len(self._graph.tries(offered_by.source, offered_by.move))
+        is_useless = position.last and (position.last.source, position.last.move) == (
+            offered_by.source,
+            offered_by.move,
+        )
+        return (
+            self._predictions.offers(offered_by.source, offered_by.move)
+            and not is_useless
+            and repeats < 2 * _MAX_MISSES
+        )
 
     def _price_of_looking(self, state: State, position: Position) -> float | None:
         """A screen that was empty, or had a disabled control, may have more to offer after a write."""
         writes = position.last.writes_after if position.last else ()
         if self._misses[state, None] >= 2 * _MAX_MISSES or not any(self._may_affect(each, state) for each in writes):
             return None
-        is_waiting, is_hub = _is_waiting(state), self._is_hub(state)
+        looks_empty, is_top_level = _looks_empty(state), self._is_top_level(state)
         looks = self._looks[state]
-        if is_waiting and is_hub:
+        if looks_empty and is_top_level:
             return SOON + LATER * looks
-        return (LATE + LATER * looks if is_hub else LAST) if (is_hub or is_waiting) and looks < 2 else None
+        return (LATE + LATER * looks if is_top_level else LAST) if (is_top_level or looks_empty) and looks < 2 else None
 
     def _is_lost_write(self, state: State, move: Move, position: Position) -> bool:
         """Whether a clean start undid the write before the screens that wait for data were looked at."""
         tries = self._graph.tries(state, move)
         if len(tries) != 1 or not tries[0].is_write or (position.last and tries[0] in position.last.writes_after):
             return False
-        hubs = (each for each in self._graph.states.all if self._may_affect(tries[0], each))
-        return any(_is_waiting(each) and self._is_hub(each) for each in hubs)
+        affected = (each for each in self._graph.states.all if self._may_affect(tries[0], each))
+        return any(_looks_empty(each) and self._is_top_level(each) for each in affected)
 
     def _may_affect(self, write: Transition, state: State) -> bool:
         is_setting = write.control and (write.control.is_toggle or write.control.element.role is Role.LINK)
         return not is_setting and state is not write.source and (write.source, write.move, state) not in self._looked
 
-    def _is_hub(self, state: State) -> bool:
+    def _is_top_level(self, state: State) -> bool:
         """Whether a bar, or the first screen, opens it."""
         arrival = next(iter(self._graph.offers[state].values()))
         is_close = not arrival or arrival.source is self._graph.start or (arrival.control and arrival.control.in_bar)
@@ -191,10 +204,10 @@ class NearestUntried:
 
     def _plan_route(self, goal: _Goal) -> bool:
         assert goal.move is not None
-        sighting = self._graph.offers[goal.state][goal.move]
-        self._misses[sighting, goal.move] += 1
-        if (route := self._routes.through(sighting) if sighting else ()) is None:
-            self._misses[sighting] = _MAX_MISSES
+        offered_by = self._graph.offers[goal.state][goal.move]
+        self._misses[offered_by, goal.move] += 1
+        if (route := self._routes.through(offered_by) if offered_by else ()) is None:
+            self._misses[offered_by] = _MAX_MISSES
             return False
         self._route, self._on_route = deque(route), None
         self._misses[goal.key] = min(self._misses[goal.key], _MAX_MISSES - 1)
@@ -211,11 +224,11 @@ class NearestUntried:
             self._on_route = self._route.popleft() if self._route else None
             self._goal = goal if self._on_route else None
             return move
-        sighting = self._graph.offers[goal.state][goal.move]
-        culprit = self._route[0] if has_arrived and self._route else done
-        if not (culprit and self._routes.reject(culprit)) and sighting:
-            self._routes.reject(sighting)
-        self._misses[sighting] += 1
+        offered_by = self._graph.offers[goal.state][goal.move]
+        failed_move = self._route[0] if has_arrived and self._route else done
+        if not (failed_move and self._routes.reject(failed_move)) and offered_by:
+            self._routes.reject(offered_by)
+        self._misses[offered_by] += 1
         self._goal = None
         return None
 
@@ -226,7 +239,7 @@ class NearestUntried:
         return self._ranks[state, move]
 
 
-def _is_waiting(state: State) -> bool:
+def _looks_empty(state: State) -> bool:
     """Whether it looks as a screen does that has no data yet."""
     own = [each.element for each in state.first.controls.values() if not each.in_bar and each.element.tappable]
     return len(own) < 2 or not all(each.enabled for each in own)

@@ -6,15 +6,15 @@ from contextlib import suppress
 
 from devices import DeviceError, DeviceTimeoutError, Platform, Role
 from mobiletester.agent import SetupError
-from mobiletester.runs.explore.advice import Advice
+from mobiletester.runs.explore.available_moves import moves_on
+from mobiletester.runs.explore.control_rules import ControlRules
 from mobiletester.runs.explore.graph import BACK, SCROLL, Graph, Move, Outcome, Transition, Verb
-from mobiletester.runs.explore.offers import moves_on
-from mobiletester.runs.explore.performer import Attempt, OutOfActionsError, Performer, has_new_toast
+from mobiletester.runs.explore.move_runner import Attempt, MoveRunner, OutOfActionsError, has_new_toast
+from mobiletester.runs.explore.possible_problems import PossibleProblems
 from mobiletester.runs.explore.progress import Progress
 from mobiletester.runs.explore.start import CleanStart
 from mobiletester.runs.explore.states import Entry, State, View
 from mobiletester.runs.explore.strategy import Position, Restart, Strategy
-from mobiletester.runs.explore.suspects import Suspects
 from mobiletester.runs.session import DeviceSession
 
 MAX_STATES = 500
@@ -28,16 +28,16 @@ class Walker:
         session: DeviceSession,
         graph: Graph,
         start: CleanStart,
-        advice: Advice,
-        suspects: Suspects,
+        rules: ControlRules,
+        problems: PossibleProblems,
         progress: Progress,
         finish: asyncio.Event,
         *,
         pictures: bool,
     ) -> None:
         self._session, self._graph, self._start = session, graph, start
-        self._advice, self._suspects, self._progress = advice, suspects, progress
-        self._performer = Performer(session, graph.states, advice, self._count)
+        self._rules, self._problems, self._progress = rules, problems, progress
+        self._runner = MoveRunner(session, graph.states, rules, self._count)
         self._below: set[tuple[State, str]] = set()
         """The controls that came into the tree by scrolling."""
         self._scrolled: set[State] = set()
@@ -71,11 +71,11 @@ class Walker:
     async def _restart(self) -> tuple[Position, View]:
         self._count("Start the app afresh", self._start.actions)
         await self._start.run()
-        view, condition = await self._performer.look()
+        view, condition = await self._runner.look()
         if not view or condition.has_failed:
             raise SetupError(f"{self._session.app} cannot be explored: {condition}. Install a build that starts.")
         self._scrolled.clear()
-        self._performer.forget_form()
+        self._runner.forget_form()
         self._graph.start, self._graph.restart_cost = self._graph.states.place(view), self._start.actions
         return await self._arrive(self._graph.start, view, None), view
 
@@ -93,11 +93,11 @@ class Walker:
 
     async def _move(self, position: Position, view: View, move: Move) -> tuple[Position, View]:
         state = position.state
-        attempt = await self._performer.perform(state, view, move, is_below=(state, move.key) in self._below)
+        attempt = await self._runner.perform(state, view, move, is_below=(state, move.key) in self._below)
         target = self._place(attempt) if attempt.is_running else None
         transition = self._transition(attempt, target, position.last)
         self._graph.add(transition)
-        self._suspects.after_move(transition, attempt)
+        self._problems.after_move(transition, attempt)
         if target:
             arrived = await self._arrive(target, attempt.view, transition)
             if clear := self._filter_to_clear(attempt, view, transition):
@@ -105,7 +105,7 @@ class Walker:
             return arrived, attempt.view
         can_go_back = move != BACK and self._session.device.platform is not Platform.IOS
         if attempt.outcome is Outcome.LEFT and can_go_back:
-            back = await self._performer.perform(state, attempt.view, BACK, is_below=False)
+            back = await self._runner.perform(state, attempt.view, BACK, is_below=False)
             if back.is_running and self._graph.states.find(back.view) is state:
                 return await self._arrive(state, back.view, position.last, has_opened=False), back.view
         return await self._restart()
@@ -147,7 +147,7 @@ class Walker:
         """Text in a search field hides the rows that the walk has yet to try."""
         if not transition.stays or attempt.move.verb not in (Verb.ENTER, Verb.SUBMIT):
             return None
-        fields = [each for each in self._advice.allowed(attempt.state, attempt.view).values() if each.is_field]
+        fields = [each for each in self._rules.allowed(attempt.state, attempt.view).values() if each.is_field]
         has_lost_rows = before.structure.rows - attempt.view.structure.rows
         return (
             Move(Verb.CLEAR, fields[0].key) if has_lost_rows and len(fields) == 1 and fields[0].element.value else None
@@ -159,22 +159,22 @@ class Walker:
             self._scrolled.add(state)
             self._below |= {(state, key) for key in view.controls if key not in state.controls}
         if has_opened:
-            self._performer.forget_form()
+            self._runner.forget_form()
         state.note(view, has_opened=has_opened)
         offers = self._graph.offers[state]
-        founding = offers.setdefault(BACK, last)
+        first_arrival = offers.setdefault(BACK, last)
         if is_new and (jpeg := await self._screenshot()):
             self._progress.add_picture(state, jpeg)
-        await self._advice.consult(state, view, self._screenshot)
-        allowed = self._advice.allowed(state, view)
-        moves = dict.fromkeys(moves_on(view, allowed, has_avoided=bool(self._advice.avoided[state])))
+        await self._rules.consult(state, view, self._screenshot)
+        allowed = self._rules.allowed(state, view)
+        moves = dict.fromkeys(moves_on(view, allowed, has_avoided=bool(self._rules.avoided[state])))
         for move in moves:
-            offers.setdefault(move, founding if (state, move.key) in self._below else last)
+            offers.setdefault(move, first_arrival if (state, move.key) in self._below else last)
         if self._start.shows_account(view.screen):
             own = (each for each in view.controls.values() if each.element.role is Role.BUTTON and not each.group)
             self._graph.risky |= {(state, each.key) for each in own}
         if is_new:
-            await self._suspects.on_new_state(state, last, self._advice.error_texts.get(state))
+            await self._problems.on_new_state(state, last, self._rules.error_texts.get(state))
         self._progress.draw_map()
         return Position(state, (*moves, *self._out_of_tree(state, view)), view.labels, last)
 
@@ -197,7 +197,7 @@ class Walker:
             and last is self._graph.transitions[-1]
             and (condition := await self._session.condition(watch=True)).has_failed
         ):
-            self._suspects.on_failure(last, condition)
+            self._problems.on_failure(last, condition)
 
     async def _screenshot(self) -> bytes | None:
         try:

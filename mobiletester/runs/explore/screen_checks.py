@@ -30,8 +30,8 @@ def check_for(
     def rank(element: Element) -> tuple[int, ...]:
         # A heading and a control's label are the app's own words, which a plain text may not be.
         is_own = element.heading or element.tappable
-        sightings = sum(_is_among(element, other.texts) for other in others)
-        return bool(arrival and _is_among(element, arrival.source.texts)), sightings, not is_own, element.number
+        other_screens = sum(_is_among(element, other.texts) for other in others)
+        return bool(arrival and _is_among(element, arrival.source.texts)), other_screens, not is_own, element.number
 
     earlier = [*arrival.labels, *_shown_first(arrival.source)] if arrival else []
     if best := min((each for each in candidates if not _is_among(each, earlier)), key=rank, default=None):

@@ -16,13 +16,13 @@ _LONGEST_TEXT = 200
 
 
 @dataclass(frozen=True, slots=True)
-class _Verdict:
+class _Rule:
     is_dangerous: bool
     may_change_nothing: bool
     text: str
 
 
-class Advice:
+class ControlRules:
     """With a model, a control that it has not seen is not touched."""
 
     def __init__(
@@ -43,8 +43,8 @@ class Advice:
         self.error_texts: dict[State, str] = {}
         self._graph, self._describer, self._note = graph, describer, note
         self._is_model_required = is_model_required
-        self._verdicts: dict[tuple[State, str], _Verdict] = {}
-        self._of_tabs: dict[str, _Verdict] = {}
+        self._rules: dict[tuple[State, str], _Rule] = {}
+        self._of_tabs: dict[str, _Rule] = {}
         self._described: set[State] = set()
         self._failures: dict[State, int] = {}
 
@@ -53,7 +53,7 @@ class Advice:
         if not (describer := self._describer):
             return
         is_new = state not in self._described
-        controls = [each for each in view.controls.values() if is_new or not self._verdict(state, each)]
+        controls = [each for each in view.controls.values() if is_new or not self._rule(state, each)]
         calls = describer.calls_left(len(self._graph.states.all))
         if describer.is_at_cost_limit and controls:
             self._note("The model's calls reached agent.cost_limit_usd, so it saw no more screens.")
@@ -81,8 +81,8 @@ class Advice:
     def allowed(self, state: State, view: View) -> dict[str, Control]:
         """The controls that may be touched, by key."""
         controls = view.controls.values()
-        verdicts = {each.key: self._verdict(state, each) for each in controls}
-        dangerous = [each.element for each in controls if (verdict := verdicts[each.key]) and verdict.is_dangerous]
+        rules = {each.key: self._rule(state, each) for each in controls}
+        dangerous = [each.element for each in controls if (rule := rules[each.key]) and rule.is_dangerous]
         forbidden = [*self.avoid.named(view.screen), *dangerous]
         blocked = untouchable(forbidden, (each.element for each in controls), view.screen) if forbidden else set()
         self._graph.dangerous |= {
@@ -90,27 +90,27 @@ class Advice:
         }
         names = (str(each).strip('"') for each in controls if each.element.number in blocked)
         self.avoided.setdefault(state, {}).update(dict.fromkeys(names))
-        unjudged = {key for key, verdict in verdicts.items() if self._describer and not verdict}
-        self.unjudged[state] = (self.unjudged.get(state, set()) - verdicts.keys()) | unjudged
+        unjudged = {key for key, rule in rules.items() if self._describer and not rule}
+        self.unjudged[state] = (self.unjudged.get(state, set()) - rules.keys()) | unjudged
         return {each.key: each for each in controls if each.element.number not in blocked and each.key not in unjudged}
 
     def text_for(self, state: State, field: Control) -> str:
-        verdict = self._verdict(state, field)
-        text = (verdict.text if verdict and not field.element.input_type else "") or text_for(field.element)
+        rule = self._rule(state, field)
+        text = (rule.text if rule and not field.element.input_type else "") or text_for(field.element)
         self.typed.add(text)
         return text
 
     def may_change_nothing(self, state: State, control: Control) -> bool:
-        return bool((verdict := self._verdict(state, control)) and verdict.may_change_nothing)
+        return bool((rule := self._rule(state, control)) and rule.may_change_nothing)
 
-    def _verdict(self, state: State, control: Control) -> _Verdict | None:
-        """A tab has one verdict on all screens, and a new row that of its list if no row is dangerous."""
-        if verdict := self._verdicts.get((state, control.key)) or self._of_tabs.get(control.key):
-            return verdict
+    def _rule(self, state: State, control: Control) -> _Rule | None:
+        """A tab has one rule on all screens, and a new row that of its list if no row is dangerous."""
+        if rule := self._rules.get((state, control.key)) or self._of_tabs.get(control.key):
+            return rule
         if not control.has_figures:
             return None
         keys = (key for key, each in state.controls.items() if each.group == control.group)
-        rows = [verdict for key in keys if (verdict := self._verdicts.get((state, key)))]
+        rows = [rule for key in keys if (rule := self._rules.get((state, key)))]
         return rows[0] if rows and not any(each.is_dangerous for each in rows) else None
 
     def _take(self, state: State, view: View, controls: Sequence[Control], answer: Description) -> None:
@@ -118,10 +118,10 @@ class Advice:
         texts = {each.control: each.text for each in answer.fields if "${" not in each.text and each.text.isprintable()}
         for number, control in enumerate(controls, start=1):
             text = texts.get(number, "")[:_LONGEST_TEXT]
-            verdict = _Verdict(number in answer.dangerous, number in answer.may_change_nothing, text)
-            self._verdicts[state, control.key] = verdict
+            rule = _Rule(number in answer.dangerous, number in answer.may_change_nothing, text)
+            self._rules[state, control.key] = rule
             if control.element.role is Role.TAB:
-                self._of_tabs.setdefault(control.key, verdict)
+                self._of_tabs.setdefault(control.key, rule)
             if number in answer.signs_out:
                 self._graph.risky.add((state, control.key))
         if state not in self._described:

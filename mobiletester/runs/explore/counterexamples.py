@@ -12,10 +12,10 @@ from mobiletester.runs.case_export import PassedStep
 from mobiletester.runs.explore.controls import Control
 from mobiletester.runs.explore.forms import DIGITS, fields_for, is_editable
 from mobiletester.runs.explore.graph import Graph, Move, Outcome, Verb
-from mobiletester.runs.explore.performer import Action, action_on
+from mobiletester.runs.explore.move_runner import Action, action_on
+from mobiletester.runs.explore.possible_problems import DeadControl
 from mobiletester.runs.explore.replays import steps_of
 from mobiletester.runs.explore.routes import Routes
-from mobiletester.runs.explore.suspects import DeadControl
 
 _NEIGHBOURS = 2
 
@@ -28,15 +28,15 @@ def tap_expecting_effect(control: Control, screen: Screen, writer: StepWriter) -
     return writer.write_step({"do": "tap", "target": control.element}, screen, expect_effect=True)
 
 
-def alibis(
-    suspect: DeadControl, steps: list[PassedStep], graph: Graph, routes: Routes, writer: StepWriter
+def counterexamples(
+    problem: DeadControl, steps: list[PassedStep], graph: Graph, routes: Routes, writer: StepWriter
 ) -> Iterator[list[PassedStep]]:
     """Cases that pass if the control works. `steps` are those of the case in which it does not."""
-    if suspect.control.element.role in (Role.SWITCH, Role.CHECKBOX):
+    if problem.control.element.role in (Role.SWITCH, Role.CHECKBOX):
         return
-    state, control, screen = suspect.transition.source, suspect.control, suspect.view.screen
+    state, control, screen = problem.transition.source, problem.control, problem.view.screen
     distance = _distance_from(control)
-    others = sorted((each for each in suspect.allowed.values() if each.key != control.key), key=distance)
+    others = sorted((each for each in problem.allowed.values() if each.key != control.key), key=distance)
     others = [each for each in others if each.name not in graph.dangerous]
 
     def after(*actions: Action) -> list[PassedStep]:
@@ -61,17 +61,17 @@ def alibis(
         yield after({"do": "type", "target": field.element, "text": DIGITS})
     if control.element.role is not Role.BUTTON or control.in_bar or graph.is_common(Move(Verb.TAP, control.key)):
         for elsewhere in graph.states.all:
-            twin = elsewhere.first.controls.get(control.key)
-            is_same = twin and twin.element.bounds == control.element.bounds and not twin.element.selected
+            same = elsewhere.first.controls.get(control.key)
+            is_same = same and same.element.bounds == control.element.bounds and not same.element.selected
             is_offered = Move(Verb.TAP, control.key) in graph.offers[elsewhere]
             if (
-                twin
+                same
                 and is_same
                 and is_offered
                 and elsewhere is not state
                 and (route := routes.to(elsewhere)) is not None
             ):
-                yield [*steps_of(route), tap_expecting_effect(twin, elsewhere.first.screen, writer)]
+                yield [*steps_of(route), tap_expecting_effect(same, elsewhere.first.screen, writer)]
                 break
 
 

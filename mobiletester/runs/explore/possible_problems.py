@@ -9,11 +9,11 @@ from mobiletester.accessibility.audit import Auditor
 from mobiletester.accessibility.finding import AccessibilityFinding
 from mobiletester.agent import AppCondition
 from mobiletester.reports.exploration import ProblemKind
-from mobiletester.runs.explore.advice import Advice
+from mobiletester.runs.explore.control_rules import ControlRules
 from mobiletester.runs.explore.controls import Control
 from mobiletester.runs.explore.forms import ends_form, fields_for
 from mobiletester.runs.explore.graph import Graph, Move, Outcome, Transition, Verb
-from mobiletester.runs.explore.performer import Attempt
+from mobiletester.runs.explore.move_runner import Attempt
 from mobiletester.runs.explore.states import State, View
 from mobiletester.runs.explore.texts import masked, plain
 
@@ -68,19 +68,19 @@ class Inaccessible:
     errors: tuple[AccessibilityFinding, ...]
 
 
-Suspect = Failure | DeadControl | ErrorScreen | Inaccessible
+PossibleProblem = Failure | DeadControl | ErrorScreen | Inaccessible
 
 
-class Suspects:
-    def __init__(self, graph: Graph, advice: Advice, auditor: Auditor | None) -> None:
-        self._graph, self._advice, self._auditor = graph, advice, auditor
+class PossibleProblems:
+    def __init__(self, graph: Graph, rules: ControlRules, auditor: Auditor | None) -> None:
+        self._graph, self._rules, self._auditor = graph, rules, auditor
         self._failures: list[Failure] = []
         self._dead: list[DeadControl] = []
         self._error_screens: dict[str, ErrorScreen] = {}
         self._inaccessible: list[Inaccessible] = []
         self._error_ids: set[str] = set()
 
-    def all(self) -> list[Suspect]:
+    def all(self) -> list[PossibleProblem]:
         """One for each cause, the most serious first."""
         return [*self._failures, *self._error_screens.values(), *self._dead_controls(), *self._inaccessible]
 
@@ -96,9 +96,9 @@ class Suspects:
             if (
                 not is_known
                 and _must_react(control, view.screen)
-                and not self._advice.may_change_nothing(state, control)
+                and not self._rules.may_change_nothing(state, control)
             ):
-                self._dead.append(DeadControl(transition, view, control, self._advice.allowed(state, view)))
+                self._dead.append(DeadControl(transition, view, control, self._rules.allowed(state, view)))
 
     def on_failure(self, transition: Transition, condition: AppCondition) -> None:
         failure = Failure(transition, condition)
@@ -116,22 +116,22 @@ class Suspects:
 
     def _dead_controls(self) -> Iterator[DeadControl]:
         seen: set[Hashable] = set()
-        for suspect in self._dead:
-            state, control = suspect.transition.source, suspect.control
+        for problem in self._dead:
+            state, control = problem.transition.source, problem.control
             is_everywhere = control.element.role is Role.TAB or self._graph.is_common(Move(Verb.TAP, control.key))
             causes = {
                 (None if is_everywhere else state.page, control.name),
                 (state, control.group if control.is_row else control.key),
             }
-            if not causes & seen and not self._is_explained(suspect):
+            if not causes & seen and not self._is_explained(problem):
                 seen |= causes
-                yield suspect
+                yield problem
 
-    def _is_explained(self, suspect: DeadControl) -> bool:
+    def _is_explained(self, problem: DeadControl) -> bool:
         """Whether it has worked here, has led here from elsewhere, or has not had a filled form to act on."""
-        state, control = suspect.transition.source, suspect.control
-        has_form = fields_for(control, suspect.view.controls.values()) and ends_form(state, control)
-        if has_form and suspect.transition.move.verb is Verb.TAP:
+        state, control = problem.transition.source, problem.control
+        has_form = fields_for(control, problem.view.controls.values()) and ends_form(state, control)
+        if has_form and problem.transition.move.verb is Verb.TAP:
             return True
         tries = (each for each in self._graph.transitions if each.outcome not in (Outcome.UNCHANGED, Outcome.NOT_SENT))
         return any(

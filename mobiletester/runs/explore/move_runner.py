@@ -11,7 +11,7 @@ from mobiletester.agent import AppCondition, FailureKind, StepFailedError, StepR
 from mobiletester.cases.case import CaseError
 from mobiletester.runs.case_export import PassedStep
 from mobiletester.runs.errors import OptionsError
-from mobiletester.runs.explore.advice import Advice
+from mobiletester.runs.explore.control_rules import ControlRules
 from mobiletester.runs.explore.controls import Control
 from mobiletester.runs.explore.forms import DIGITS, empty_fields, fields_for, is_editable
 from mobiletester.runs.explore.graph import Move, Outcome, Verb
@@ -62,10 +62,12 @@ def action_on(control: Control, screen: Screen) -> Action:
     return {"do": "tap", "target": element} | ({"only_if": element.label} if screen.system_dialog else {})
 
 
-class Performer:
-    def __init__(self, session: DeviceSession, states: States, advice: Advice, count: Callable[[str], None]) -> None:
+class MoveRunner:
+    def __init__(
+        self, session: DeviceSession, states: States, rules: ControlRules, count: Callable[[str], None]
+    ) -> None:
         """`count` is told of each input before it is sent, and may raise `OutOfActionsError`."""
-        self._session, self._states, self._advice, self._count = session, states, advice, count
+        self._session, self._states, self._rules, self._count = session, states, rules, count
         self._typed: dict[str, PassedStep] = {}
         """The steps that filled the fields of the current screen, by the field's key."""
         self._site = ""
@@ -149,7 +151,7 @@ class Performer:
             if not empty_fields([control]) and not needs_focus:
                 attempt.steps += [self._typed[key]] if key in self._typed else []
                 continue
-            for text in (self._advice.text_for(attempt.state, control), DIGITS):
+            for text in (self._rules.text_for(attempt.state, control), DIGITS):
                 if await self._prepare(attempt, {"do": "type", "target": control.element, "text": text}):
                     self._typed[key] = attempt.steps[-1]
                     break
@@ -209,7 +211,7 @@ class Performer:
         return Outcome.CHANGED if _has_changed(attempt.before.screen, attempt.view.screen) else Outcome.UNCHANGED
 
     def _allowed(self, attempt: Attempt) -> dict[str, Control]:
-        return self._advice.allowed(attempt.state, attempt.view)
+        return self._rules.allowed(attempt.state, attempt.view)
 
 
 def _has_changed(before: Screen, after: Screen) -> bool:
