@@ -80,6 +80,16 @@ def test_controls_that_rightly_change_nothing_are_not_dead(tmp_path, seed):
     assert {'Tap "Fewer"', 'Tap "Copy"', 'Tap "Version"', 'Tap "Add"'} <= set(explored.walk)
 
 
+def test_a_button_that_resets_a_filter_is_not_dead_though_the_filter_was_tapped_twice(tmp_path):
+    def home(app):
+        choose = partial(partial, app.values.__setitem__, "filter")
+        filters = Row([Button(name, choose(name)) for name in ("All", "Open", "Closed")])
+        shown = Text(f"{app.values.get('filter', 'All')} jobs")
+        return Page("Jobs", [filters, shown, Button("Reset", choose("All"))])
+
+    assert find(tmp_path, app_of(home=home)).findings == []
+
+
 def test_the_delete_key_of_an_empty_pad_is_not_dead(tmp_path):
     explored = find(tmp_path, app_of(home=lambda _: Page("Wallet", [PinPad(id="pin")])), seed=2)
     assert ('Tap "Delete"' in explored.walk, explored.findings) == (True, [])

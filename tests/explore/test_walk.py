@@ -4,7 +4,20 @@ from functools import partial
 
 import pytest
 
-from devices.virtual.widgets import Button, Checkbox, Column, Dialog, Field, List, Page, Row, Space, Tab, Text
+from devices.virtual.widgets import (
+    Button,
+    Checkbox,
+    Column,
+    Dialog,
+    Field,
+    IconButton,
+    List,
+    Page,
+    Row,
+    Space,
+    Tab,
+    Text,
+)
 from mobiletester.runs.errors import OptionsError
 from mobiletester.runs.explore.forms import text_for
 from mobiletester.runs.explore.request import ExploreRequest
@@ -152,6 +165,20 @@ def test_enter_is_not_pressed_while_an_avoided_control_is_scrolled_out_of_the_tr
     page = Page("Transfer", [Button("Send", send), *[Space(100)] * 8, Field("Amount", on_submit=send)])
     explored = walk(tmp_path, app_of(home=lambda _: page), avoid=("Send",))
     assert (touched, "Scroll down" in explored.walk) == ([], True)
+
+
+def test_no_case_taps_an_icon_whose_step_also_fits_an_avoided_one(tmp_path):
+    def icons(app, id):
+        return Row([IconButton("", partial(app.go, "stars")), IconButton("", bool), IconButton("", bool)], id=id)
+
+    app = app_of(
+        home=lambda app: Page("", [Text("Shelf"), icons(app, "danger"), Button("Open", partial(app.go, "tools"))]),
+        tools=lambda app: Page("", [Text("Shelf"), icons(app, "tools"), Button("7 items", app.back)]),
+        stars=leaf("Stars"),
+    )
+    explored = explore(tmp_path, app, avoid=("danger",))
+    assert not [step for case in explored.result.suite for step in case.steps if "unlabelled" in step]
+    assert "leaves out Stars: no steps that are safe" in explored.notes
 
 
 def test_a_wizard_is_walked_to_its_end_though_a_later_page_looks_like_an_earlier_one(tmp_path):

@@ -85,9 +85,7 @@ class ControlRules:
         dangerous = [each.element for each in controls if (rule := rules[each.key]) and rule.is_dangerous]
         forbidden = [*self.avoid.named(view.screen), *dangerous]
         blocked = untouchable(forbidden, (each.element for each in controls), view.screen) if forbidden else set()
-        self._graph.dangerous |= {
-            each.name for each in controls if each.element.number in blocked and each.element.label
-        }
+        self._graph.dangerous |= {each.name for each in controls if each.element.number in blocked}
         names = (str(each).strip('"') for each in controls if each.element.number in blocked)
         self.avoided.setdefault(state, {}).update(dict.fromkeys(names))
         unjudged = {key for key, rule in rules.items() if self._describer and not rule}

@@ -48,10 +48,10 @@ def counterexamples(
             return False
         if not tries:
             return _are_neighbours(control, other)
-        last = tries[-1]
-        keeps_it = last.target is not None and control.key in last.target.controls
+        keeping = [each for each in tries if each.target and control.key in each.target.controls]
+        has_changed = any(each.stays and each.outcome is Outcome.CHANGED for each in keeping)
         # A neighbour that left the tree as it was may have changed the picture, as a key of a PIN pad does.
-        return keeps_it and (_are_neighbours(control, other) or (last.stays and last.outcome is Outcome.CHANGED))
+        return has_changed or (bool(keeping) and _are_neighbours(control, other))
 
     for other in list(filter(may_help, others))[:_NEIGHBOURS]:
         yield after(action_on(other, screen))
