@@ -233,7 +233,7 @@ async def test_a_server_guards_its_sessions_and_recordings_and_a_client_that_lea
                 await served.lab.authoring.close()
                 assert "has lost this session" in await caller.refused("look")
                 await caller.call("open", app=SHOP_ID)
-            assert served.lab.pool.holders() == {"virtual-android": None}
+            await until(lambda: served.lab.pool.holders() == {"virtual-android": None})
 
 
 async def test_at_its_limit_a_lab_forgets_the_oldest_session_that_has_no_device(tmp_path):

@@ -78,7 +78,8 @@ class Dashboard:
 
     async def save(self):
         await self.press("Save")
-        await expect(self.find("button", "Save")).to_be_disabled()
+        # Playwright also calls the button disabled while it is busy.
+        await expect(self.find("button", "Save")).to_have_attribute("disabled", "")
 
     async def accessibility_faults(self):
         """The page's serious violations according to axe, and whether it scrolls sideways."""

@@ -14,7 +14,12 @@ LOOKS = 'The screen looks like "home"'
 
 
 async def pixels(locator):
-    return Image.open(io.BytesIO(await locator.screenshot())).convert("RGB")
+    """Chromium may first draw a scaled picture late or roughly, so this waits for two equal screenshots."""
+    await locator.evaluate("area => Promise.all([...area.querySelectorAll('img')].map(each => each.decode()))")
+    picture = None
+    while picture != (picture := await locator.screenshot()):
+        await locator.page.wait_for_timeout(100)
+    return Image.open(io.BytesIO(picture)).convert("RGB")
 
 
 async def test_difference_is_shown_and_stays_accepted_until_another_picture_is(visit):
