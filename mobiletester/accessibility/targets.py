@@ -29,7 +29,7 @@ def small_targets(screen: AppScreen) -> Iterator[Breach]:
             continue
         fix = f"Make it at least {least} × {least} {unit}"
         if screen.platform is Platform.WEB:
-            if not _is_crowded(node, targets, least):
+            if not _is_crowded(node, targets, least, screen):
                 continue
             doubt, fix = "", f"{fix}, or move it away from the control beside it"
         else:
@@ -82,7 +82,7 @@ def _doubt(node: SemanticNode, screen: AppScreen, least: float) -> str:
     return ""
 
 
-def _is_crowded(node: SemanticNode, targets: list[SemanticNode], least: int) -> bool:
+def _is_crowded(node: SemanticNode, targets: list[SemanticNode], least: int, screen: AppScreen) -> bool:
     """WCAG's spacing test: a circle of the minimum size on the target meets another target, or a small one's circle."""
     x, y = _centre(node.bounds)
     for other in targets:
@@ -93,7 +93,10 @@ def _is_crowded(node: SemanticNode, targets: list[SemanticNode], least: int) -> 
         is_small = min(box.width, box.height) < least
         # Bounds are rounded to whole pixels.
         if dist((x, y), nearest) < least / 2 - 0.5 or (is_small and dist((x, y), _centre(box)) < least - 0.5):
-            return True
+            around = (each.bounds for each in screen.ancestors(node) if other.path[: len(each.path)] != each.path)
+            # A pop-up that holds the target takes the touches on the part of another control that it covers.
+            if not any(area.left < nearest[0] < area.right and area.top < nearest[1] < area.bottom for area in around):
+                return True
     return False
 
 

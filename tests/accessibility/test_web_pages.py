@@ -22,6 +22,10 @@ PAGE = """<!doctype html><meta name="viewport" content="width=device-width">
 <div><button class="tiny" id="less" aria-label="Less"></button><button
   class="tiny" id="more" aria-label="More"></button></div>
 <div><button class="tiny" id="alone" aria-label="Help"></button></div>
+<div style="position: relative; height: 70px">
+  <input aria-label="Time" style="position: absolute; top: 18px; width: 300px; height: 40px">
+  <div id="pop-up" style="position: absolute; left: 80px; width: 120px; height: 22px; background: white">
+    <a href="#cancel" style="display: block; height: 16px; line-height: 16px">Cancel</a></div></div>
 <p>Read the <a href="#a">terms</a><br>and the <a href="#b">policy</a></p>
 <h2 id="faint" style="font: 16px sans-serif; color: #777">Just too faint</h2>
 <p id="enough" style="color: #767676">Just enough</p>
