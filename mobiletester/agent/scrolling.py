@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from enum import StrEnum
+from itertools import product
 
 from devices import Bounds, Element, Role, Screen
 from mobiletester.agent import waits
@@ -34,11 +35,23 @@ _STROKES = {
     Direction.RIGHT: ((0.2, 0.5), (0.8, 0.5)),
 }
 STROKE_LENGTH = 0.6
+_SHIFTS = sorted(product((0, -0.2, 0.2, -0.35, 0.35), (0, -0.05, 0.05, -0.1, 0.1)), key=lambda shift: abs(shift[0]))
+"""How far a drag may be moved across and along its direction, as fractions of the area. The best is first."""
 
 
-async def stroke(session: AppSession, area: Bounds, finger: Direction, seconds: float) -> None:
+async def flick(session: AppSession, area: Bounds, finger: Direction) -> None:
     start, end = _STROKES[finger]
-    await session.send(session.device.swipe, area.at(*start), area.at(*end), seconds)
+    await session.send(session.device.swipe, area.at(*start), area.at(*end), waits.FLICK)
+
+
+async def drag_list(session: AppSession, area: Bounds, finger: Direction) -> None:
+    """The drag starts beside any inner list, slider or wheel, which would move in place of the list."""
+    movable = (e.visible for e in session.screen.shown if e.scrollable or e.role in (Role.SLIDER, Role.PICKER))
+    inner = [each for each in movable if 2 * each.clip(area).area < area.area]
+    shifts = (shift[::-1] if finger.is_sideways else shift for shift in _SHIFTS)
+    paths = [[area.at(x + right, y + down) for x, y in _STROKES[finger]] for right, down in shifts]
+    start, end = next((path for path in paths if not any(each.holds(path[0]) for each in inner)), paths[0])
+    await session.send(session.device.swipe, start, end, waits.DRAG)
 
 
 async def scroll(session: AppSession, direction: Direction, within: Element | None = None) -> bool:
@@ -51,7 +64,7 @@ async def scroll_in(
 ) -> bool:
     before = session.screen
     picture = await screenshot_of(session, area) if _is_filled_by_one(area, before) else None
-    await stroke(session, area, direction.opposite, waits.DRAG)
+    await drag_list(session, area, direction.opposite)
     if screen_fingerprint(await session.settled(meanwhile)) != screen_fingerprint(before):
         return True
     return picture is not None and differ(picture, await screenshot_of(session, area))

@@ -12,7 +12,7 @@ from mobiletester.agent.pixels.elements import tree_of
 from mobiletester.agent.pixels.gaps import is_bare
 from mobiletester.agent.screen.locator import Locator, find, not_found_hint
 from mobiletester.agent.screen.text import has_phrase
-from mobiletester.agent.scrolling import Direction, other_lists, scroll, scroll_area, search, search_other_lists, stroke
+from mobiletester.agent.scrolling import Direction, flick, other_lists, scroll, scroll_area, search, search_other_lists
 from mobiletester.agent.steps.step import Part
 
 
@@ -90,7 +90,7 @@ class ScrollOrSwipe(Action):
             area = scroll_area(session.screen, self.direction, element)
             if element and self.direction.is_sideways:  # A row is swiped across the screen, however short its label.
                 area = element.visible._replace(left=0, right=session.screen.bounds.right)
-            await stroke(session, area, self.direction, waits.FLICK)
+            await flick(session, area, self.direction)
             if self.must_move and tree_of(session.history.before).readable:
                 await session.require_reaction(f"{self}, which moved nothing")
         if not element:

@@ -11,7 +11,7 @@ from mobiletester.agent.assertions.assertion import Assertion
 from mobiletester.agent.assertions.observation import Observation
 from mobiletester.agent.assertions.selector import MissingPlaceError
 from mobiletester.agent.screen.state import screen_fingerprint
-from mobiletester.agent.scrolling import STROKE_LENGTH, Direction, scroll_in, stroke
+from mobiletester.agent.scrolling import STROKE_LENGTH, Direction, drag_list, scroll_in
 from mobiletester.agent.session import AppSession
 
 Path = tuple[int, ...]
@@ -117,7 +117,7 @@ async def _scroll_back(session: AppSession, long: LongList, page: _Page) -> None
             if long.forward.is_sideways
             else area._replace(bottom=area.at(0, share).y)
         )
-        await stroke(session, part, long.forward, waits.DRAG)
+        await drag_list(session, part, long.forward)
         following = _follow(page, _members(await session.settled(), long), long)
         if not following or following.offset >= page.offset:
             return
