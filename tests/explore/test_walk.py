@@ -94,6 +94,36 @@ def test_a_screen_that_needs_data_from_another_is_reached_and_its_case_adds_that
     assert sorted(id for case in explored.result.suite for id in case.screens) == [1, 2, 3, 4]
 
 
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_controls_with_new_labels_come_before_those_that_repeat_a_label(tmp_path, seed):
+    filters = {"Colour": ("All", "Red"), "Size": ("All", "Tall"), "Light": ("All", "Shade"), "Pot": ("All", "Clay")}
+
+    def home(app):
+        def row(name, choices):
+            buttons = [Button(each, partial(app.values.update, {name: each})) for each in choices]
+            return Row([Text(f"{name}: {app.values.get(name)}"), *buttons])
+
+        return Page("Plants", [row(*each) for each in filters.items()])
+
+    steps = walk(tmp_path, app_of(home=home), seed=seed, max_actions=5).walk
+    assert sum('"All"' in step for step in steps) <= 1, steps
+
+
+def test_a_screen_that_only_a_change_of_data_opens_is_finished_before_the_walk_leaves_it(tmp_path):
+    def tabs(app):
+        return [Tab(name, partial(app.go, name, root=True), selected=name == app.route) for name in ("Home", "Help")]
+
+    def home(app):
+        turn = Button("Next", lambda: app.values.update(page=app.values.get("page", 0) + 1))
+        extras = [Checkbox(name) for name in ("Tips", "Offers", "Sounds", "Badges")]
+        pages = [[Text("Welcome"), turn], [Text("Water weekly"), turn], [Text("Choose your extras"), *extras]]
+        return Page("Home", pages[app.values.get("page", 0)], tabs=tabs(app))
+
+    app = app_of(Home=home, Help=lambda app: Page("Help", [Text("Ask us")], tabs=tabs(app)))
+    steps = walk(tmp_path, app).walk
+    assert [step.partition(' "')[0] for step in steps[1:6]] == ["Tap", "Tap", "Turn on", "Turn on", "Turn on"], steps
+
+
 def test_a_form_is_filled_to_enable_its_button_with_digits_where_letters_are_refused(tmp_path):
     def form(app):
         age = Field("Age", formatter=lambda text: "".join(filter(str.isdigit, text)))

@@ -1,6 +1,6 @@
 """Where a move would lead now. The app has data and a back stack, so the latest result counts, until a clean start."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from mobiletester.runs.explore.graph import BACK, Graph, Move, Outcome, Transition
 from mobiletester.runs.explore.states import State
@@ -20,9 +20,12 @@ class Predictions:
         self._parents: dict[State, State] = {}
         self._offered: dict[State, Collection[Move]] = {}
         self._labels: dict[State, frozenset[str]] = {}
+        self._writes: set[tuple[int, Move]] = set()
 
-    def arrive(self, state: State, moves: Collection[Move], labels: frozenset[str], *, is_clean: bool) -> None:
-        if is_clean:
+    def arrive(self, state: State, moves: Collection[Move], labels: frozenset[str], last: Transition | None) -> None:
+        """`last` is None after a clean start."""
+        self._writes = _kinds(last.writes_after if last else ())
+        if not last:
             self._latest, self._latest_anywhere, self._parents, self._offered = {}, {}, {}, {}
         self._offered[state], self._labels[state] = set(moves), labels
 
@@ -59,9 +62,9 @@ class Predictions:
             return None
         if not any(each.outcome is Outcome.FAILED for each in tries) and self._graph.is_shared(state, move):
             anywhere = [each for each in self._graph.tries_anywhere(move) if each.target and not each.stays]
-            return self._latest_anywhere.get(move) or _usual(anywhere)
+            return self._latest_anywhere.get(move) or self._likeliest(anywhere)
         alike = [each for each in self._graph.tries_on_page(state, move) if not each.stays]
-        return self._latest.get((state, move)) or _usual(tries or alike)
+        return self._latest.get((state, move)) or self._likeliest(tries or alike)
 
     def edges(self, state: State) -> Iterator[tuple[Move, State, float]]:
         for move in self._graph.offers[state]:
@@ -72,6 +75,10 @@ class Predictions:
                 )
                 yield move, target, cost + _RISKY * ((state, move.key) in self._graph.risky and not tries)
 
+    def _likeliest(self, tries: list[Transition]) -> State | None:
+        """Where the move led when the app's data was most as it is now. The later try wins a tie."""
+        return min(reversed(tries), key=lambda each: len(_kinds(each.writes) ^ self._writes)).target if tries else None
+
     def _ancestors(self, state: State) -> list[State]:
         ancestors: list[State] = []
         while (parent := self._parents.get(state)) and parent not in ancestors:
@@ -79,6 +86,5 @@ class Predictions:
         return ancestors
 
 
-def _usual(tries: list[Transition]) -> State | None:
-    """Where the move led when the app's data was closest to that of a clean start. The later try wins a tie."""
-    return min(reversed(tries), key=lambda each: len(each.writes)).target if tries else None
+def _kinds(writes: Iterable[Transition]) -> set[tuple[int, Move]]:
+    return {(each.source.page, each.move) for each in writes}

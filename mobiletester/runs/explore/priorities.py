@@ -9,7 +9,7 @@ from mobiletester.runs.explore.graph import Graph, Move, Outcome, Transition, Ve
 from mobiletester.runs.explore.states import State
 from mobiletester.runs.explore.texts import name_of
 
-SOON, LATER, LATE, LAST = 1.0, 4.0, 12.0, 24.0
+SOON, LATER, LATE, LAST = 1.0, 4.0, 12.0, 40.0
 
 _IN_BAR = 0.6
 """A bar's controls mostly leave the screen, so they come after the screen's own."""
@@ -57,7 +57,7 @@ def _of_tapping(graph: Graph, state: State, control: Control) -> float | None:
         return None
     own = _IN_BAR if control.in_bar else 0.0 if control.element.role is Role.LINK or ends_form(state, control) else 0.3
     own += SOON * (not control.element.tappable) + 0.2 * control.is_toggle + LATER * _is_helper(state, control)
-    own += 2 * SOON * (control.number > 1 and not control.group)
+    own += 2 * SOON * ((control.number > 1 and not control.group) or _has_tried_namesake(graph, state, control))
     if not (elsewhere := graph.tries_anywhere(move)):
         return own
     if on_page := graph.tries_on_page(state, move):
@@ -140,8 +140,18 @@ def _of_scrolling(graph: Graph, state: State, tries: Sequence[Transition]) -> fl
     return LATER * len(tries) if revealed and all(each.has_figures for each in revealed) else SOON * len(tries)
 
 
+def _has_tried_namesake(graph: Graph, state: State, control: Control) -> bool:
+    """Whether a control of the same name has been tapped and has kept the page open, as a filter's "All" does."""
+    namesakes = (each for each in state.controls.values() if each.name == control.name and each is not control)
+    tries = (each for other in namesakes for each in graph.tries_on_page(state, Move(Verb.TAP, other.key)))
+    return any(each.target and each.target.page == state.page for each in tries)
+
+
 def _is_helper(state: State, control: Control) -> bool:
     """Whether it belongs to a field of a long form, as a date picker does. Such a control opens no other screen."""
+    entry = state.entry
+    if entry and entry.control and entry.source.page == state.page and control.key not in entry.source.first.controls:
+        return _is_helper(entry.source, entry.control)
     fields = [each.element for each in state.first.controls.values() if each.is_field]
     if len(fields) < 2 or control.in_bar or ends_form(state, control):
         return False

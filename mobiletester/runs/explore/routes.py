@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
 
+from devices import Role
 from mobiletester.agent import needs_model
 from mobiletester.runs.explore.graph import Graph, Outcome, Path, Transition, Verb, shortest_paths
 from mobiletester.runs.explore.states import State
@@ -77,6 +78,8 @@ class Routes:
         """Whether the move went elsewhere, or was not offered, before some of the writes that it followed."""
         offers, writes = self._graph.offers[transition.source], len(transition.writes)
         tries = self._graph.tries(transition.source, transition.move)
+        if transition.control and transition.control.element.role is Role.TAB:
+            tries = [each for each in self._graph.tries_anywhere(transition.move) if each.target and not each.stays]
         if any(each.target is not transition.target and len(each.writes) < writes for each in tries):
             return True
         return bool(writes) and offers.get(transition.move) is not next(iter(offers.values()), None)

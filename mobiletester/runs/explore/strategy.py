@@ -7,7 +7,7 @@ from random import Random
 from typing import Protocol
 
 from devices import Role
-from mobiletester.runs.explore.graph import Graph, Move, Path, Transition, shortest_paths
+from mobiletester.runs.explore.graph import Graph, Move, Path, Transition, Verb, shortest_paths
 from mobiletester.runs.explore.predictions import Predictions
 from mobiletester.runs.explore.priorities import LAST, LATE, LATER, SOON, is_promising, price
 from mobiletester.runs.explore.routes import Routes
@@ -111,7 +111,7 @@ class NearestUntried:
                 self._note_look(transition, made[1])
             made = None
         self._read = len(self._graph.transitions)
-        self._predictions.arrive(position.state, position.moves, position.labels, is_clean=position.last is None)
+        self._predictions.arrive(position.state, position.moves, position.labels, position.last)
         if position.last:
             self._note_look(position.last, position.state)
 
@@ -124,12 +124,14 @@ class NearestUntried:
         for state in self._graph.states.all:
             path, offers = paths.get(state), self._graph.offers[state]
             far = restart + (from_start[state].cost if state in from_start else LATE)
+            detours = _detours(from_start[state]) if state is position.state and state in from_start else 0.0
             for move, offered_by in offers.items():
                 if (cost := self._price(state, move, position)) is None:
                     continue
                 is_near = path and self._misses[state, move] < _MAX_MISSES
                 if path and is_near and self._predictions.offers(state, move):
-                    yield _Goal(cost + _TRAVEL * path.cost, self._rank(state, move), state, move, path.edges)
+                    saved = detours if move.key and not state.controls[move.key].in_bar else 0.0
+                    yield _Goal(cost + _TRAVEL * (path.cost - saved), self._rank(state, move), state, move, path.edges)
                 elif (
                     path
                     and is_near
@@ -209,7 +211,8 @@ class NearestUntried:
         if (route := self._routes.through(offered_by) if offered_by else ()) is None:
             self._misses[offered_by] = _MAX_MISSES
             return False
-        self._route, self._on_route = deque(route), None
+        # The walker clears a filter unasked.
+        self._route, self._on_route = deque(each for each in route if each.move.verb is not Verb.CLEAR), None
         self._misses[goal.key] = min(self._misses[goal.key], _MAX_MISSES - 1)
         return True
 
@@ -237,6 +240,11 @@ class NearestUntried:
         if (state, move) not in self._ranks:
             self._ranks[state, move] = Random(f"{self._seed} {state.id} {move}").random()
         return self._ranks[state, move]
+
+
+def _detours(path: Path[Transition]) -> float:
+    """What the path costs more than its actions. A state that it leads to is best finished before the walk leaves."""
+    return path.cost - sum(len(each.steps) for each in path.edges)
 
 
 def _looks_empty(state: State) -> bool:

@@ -8,6 +8,7 @@ from devices import DeviceError, DeviceTimeoutError, Platform, Role
 from mobiletester.agent import SetupError
 from mobiletester.runs.explore.available_moves import moves_on
 from mobiletester.runs.explore.control_rules import ControlRules
+from mobiletester.runs.explore.forms import ends_form
 from mobiletester.runs.explore.graph import BACK, SCROLL, Graph, Move, Outcome, Transition, Verb
 from mobiletester.runs.explore.move_runner import Attempt, MoveRunner, OutOfActionsError, has_new_toast
 from mobiletester.runs.explore.possible_problems import PossibleProblems
@@ -127,10 +128,11 @@ class Walker:
             outcome = Outcome.UNCHANGED if next(places) == next(places) else Outcome.CHANGED
         news = view.labels - target.labels if target else frozenset()
         is_write = False
-        if target and outcome is Outcome.CHANGED and (control := state.controls.get(move.key)):
+        control = state.controls.get(move.key) if move.verb is not Verb.CLEAR else None
+        if target and outcome is Outcome.CHANGED and control:
             opens = control.is_row or control.element.role in (Role.TAB, Role.LINK) or not target.labels
             is_write = target is state or move.verb is not Verb.TAP or has_new_toast(attempt.before.screen, view.screen)
-            is_write |= bool(news) and not opens and self._came_from(target, previous)
+            is_write |= bool(news) and not opens and (ends_form(state, control) or self._came_from(target, previous))
             is_write |= any(each.is_write for each in self._graph.tries(state, move))
         writes = previous.writes_after if previous else ()
         steps, labels = tuple(attempt.steps), attempt.before.labels
@@ -139,7 +141,7 @@ class Walker:
     @staticmethod
     def _came_from(state: State, last: Transition | None) -> bool:
         """Whether the walk came from there, as it does to a dialog that closes again."""
-        while last and last.stays:
+        while last and last.source is not state and last.target and last.target.page == last.source.page:
             last = last.previous
         return last is not None and last.source is state
 
