@@ -10,13 +10,13 @@ from mobiletester.agent import waits
 from mobiletester.agent.audit import auditors
 from mobiletester.agent.backends.settings import Backends
 from mobiletester.agent.events import AgentEvent, Listener, Notice
+from mobiletester.agent.flow.tree_runner import TreeRunner, without_secrets
 from mobiletester.agent.observer import ObserverGroup, RunObserver
 from mobiletester.agent.options import AgentOptions, AuditMode, Mode, VideoMode
 from mobiletester.agent.recording.case_recording import CaseRecording
 from mobiletester.agent.recording.files import Recordings
 from mobiletester.agent.results import StepResult
 from mobiletester.agent.runner import StepRunner
-from mobiletester.agent.tree_runner import TreeRunner, without_secrets
 from mobiletester.agent.video import VideoObserver, require_encoder
 from mobiletester.cases.case import Case
 from mobiletester.cases.fresh import FreshValues

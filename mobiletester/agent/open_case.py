@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from devices import Screen
 from mobiletester.agent.backends.settings import Backends
 from mobiletester.agent.events import Listener
+from mobiletester.agent.flow.tree_runner import TreeRunner, without_secrets
 from mobiletester.agent.observer import RunObserver
 from mobiletester.agent.options import Mode
 from mobiletester.agent.recording.case_recording import CaseRecording
@@ -13,7 +14,6 @@ from mobiletester.agent.recording.files import Recordings
 from mobiletester.agent.results import StepResult, StepStatus, Usage
 from mobiletester.agent.runner import StepRunner
 from mobiletester.agent.session import AppSession
-from mobiletester.agent.tree_runner import TreeRunner, without_secrets
 from mobiletester.cases.case import Case
 from mobiletester.cases.tree import flatten
 from mobiletester.vision.frame import Frame
