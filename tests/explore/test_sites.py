@@ -19,6 +19,35 @@ HOME = """<h1>Plants</h1><p><a href="{other}">Our author</a></p>
 <select aria-label="Key"><option>None<option>Key s3cr3t-value</select>"""
 
 
+PAGES = {
+    "/index.html": '<h1>People</h1><p><a href="/ada.html">Ada</a></p>',
+    "/ada.html": """<h1>Profile: Ada</h1><p style="height: 1500px"></p>
+<button onclick="sheet.showModal()">Choose a day</button>
+<dialog id="sheet"><h2>Which day?</h2><button onclick="sheet.close()">Never mind</button></dialog>""",
+}
+
+
+async def test_a_long_page_that_a_pop_up_leaves_scrolled_is_checked_by_its_heading_without_the_data_in_it(tmp_path):
+    request = ExploreRequest(package_name=APP_ID, any_device=True, seed=1, use_model=False, max_actions=4)
+    config = {"agent": {"screenshots": False, "a11y": "off"}}
+    with (
+        serve(files={path: HEAD + body for path, body in PAGES.items()}) as site,
+        browser_phone({APP_ID: site.url}) as device,
+    ):
+        async with lab_in(tmp_path, [LentDevice(device)], server=False, config=config) as lab:
+            listeners = {"on_change": lambda _: None, "on_file": lambda *_: None}
+            result = await Explorer("test", request, lab.sessions, lab.runs, **listeners).run()
+    assert [case.steps for case in result.suite] == [
+        (
+            'Verify the "People" screen is visible',
+            'Tap "Ada"',
+            'Verify "Profile" is visible',
+            'Tap "Choose a day"',
+            'Verify the "Which day?" screen is visible',
+        )
+    ], result.notes
+
+
 async def test_the_walk_stays_on_the_site_and_chooses_no_avoided_or_secret_option(tmp_path):
     states = []
 

@@ -3,13 +3,14 @@
 import re
 from calendar import day_name, month_name
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from unicodedata import east_asian_width
 
 from devices import Element, Role
 from mobiletester.runs.case_export import PassedStep
 from mobiletester.runs.explore.graph import Transition
 from mobiletester.runs.explore.states import State
-from mobiletester.runs.explore.texts import plain
+from mobiletester.runs.explore.texts import plain, without_details
 
 _LONGEST = 60
 _NOT_IN_CHECKS = '"“”„«»`$@'
@@ -24,23 +25,27 @@ def check_for(
     candidates = _fixed_texts(state, typed)
     title = next((each for each in candidates if each.role is Role.TITLE), None)
     by_title = PassedStep(f'Verify the "{title.label}" screen is visible') if title else None
-    if by_title and not any(_has_title_of(state, other) for other in others):
+    if title and not _has_details(title) and not any(_has_title_of(state, other) for other in others):
         return by_title
 
     def rank(element: Element) -> tuple[int, ...]:
         # A heading and a control's label are the app's own words, which a plain text may not be.
-        is_own = element.heading or element.tappable
+        is_own = element.heading or element.tappable or element.role is Role.TITLE
         other_screens = sum(_is_among(element, other.texts) for other in others)
-        return bool(arrival and _is_among(element, arrival.source.texts)), other_screens, not is_own, element.number
+        was_before = bool(arrival and _is_among(element, arrival.source.texts))
+        return was_before, _has_details(element), other_screens, not is_own, element.number
 
     earlier = [*arrival.labels, *_shown_first(arrival.source)] if arrival else []
+    # "History: Ada" names the row through which the walk came, and a case may come through another.
+    names = [each for each in candidates if each.heading or each is title]
+    candidates += [replace(each, label=without_details(each.label)) for each in names]
     if best := min((each for each in candidates if not _is_among(each, earlier)), key=rank, default=None):
         return PassedStep(f'Verify "{best.label}" is visible')
     return None if arrival and _has_title_of(state, arrival.source) else by_title
 
 
 def _fixed_texts(state: State, typed: Collection[str]) -> list[Element]:
-    """The texts in view each time that the state opened, with no count, date, typed value, row of data or bar."""
+    """The texts that the state had each time that it opened, with no count, date, typed value, row of data or bar."""
     screen = state.first.screen
     rows = {each.element.number for each in state.first.controls.values() if each.has_figures or each.in_bar}
 
@@ -54,6 +59,10 @@ def _fixed_texts(state: State, typed: Collection[str]) -> list[Element]:
         return is_plain and is_text and not is_data and not any(plain(each) in plain(text) for each in typed)
 
     return [each for each in screen.shown if each.label in state.steady and is_fixed(each)]
+
+
+def _has_details(element: Element) -> bool:
+    return without_details(element.label) != element.label
 
 
 def _has_title_of(state: State, other: State) -> bool:

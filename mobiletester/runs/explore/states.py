@@ -71,7 +71,7 @@ class State:
     texts: set[str] = field(default_factory=set)
     """Every plain text, name and value that has been in view."""
     steady: set[str] = field(default_factory=set)
-    """The labels that were in view each time that it opened."""
+    """The labels that were in view when it first opened, and that it has had each time since."""
 
     @property
     def is_of_system(self) -> bool:
@@ -91,7 +91,7 @@ class State:
             self.labels |= view.labels
             self.texts |= {plain(text) for each in shown for text in (each.label, each.detail, each.value) if text}
         if has_opened:
-            self.steady &= {each.label for each in shown}
+            self.steady &= {each.label for each in present_elements(view.screen)}
 
 
 class States:

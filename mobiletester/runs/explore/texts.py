@@ -22,7 +22,11 @@ def masked(text: str) -> str:
 
 def name_of(label: str) -> str:
     """A control's label without the value that follows it, as in "Cart (3)" or "Theme: dark". Keys keep their digit."""
-    return label if label.isdecimal() and len(label) <= 2 else masked(_DETAILS.sub("", label))
+    return label if label.isdecimal() and len(label) <= 2 else masked(without_details(label))
+
+
+def without_details(label: str) -> str:
+    return _DETAILS.sub("", label)
 
 
 def id_of(element: Element) -> str:

@@ -162,7 +162,9 @@ class Walker:
             self._below |= {(state, key) for key in view.controls if key not in state.controls}
         if has_opened:
             self._runner.forget_form()
-        state.note(view, has_opened=has_opened)
+        # A screen that the walk comes back to may be scrolled, and Android's tree then lacks its top.
+        is_back = last and (last.move == BACK or last.source.page == state.page) and state in last.source.ancestors()
+        state.note(view, has_opened=has_opened and not (is_back and view.structure.is_partial))
         offers = self._graph.offers[state]
         first_arrival = offers.setdefault(BACK, last)
         if is_new and (jpeg := await self._screenshot()):
