@@ -85,11 +85,18 @@ class Routes:
         return bool(writes) and offers.get(transition.move) is not next(iter(offers.values()), None)
 
     def _edges(self, state: State) -> Iterator[tuple[Transition, State, float]]:
-        for edge in self._graph.edges(state):
+        for edge in map(self._with_its_typing, self._graph.edges(state)):
             if edge.target and self._is_usable(edge):
                 varies = any(each.target is not edge.target for each in self._graph.tries(state, edge.move))
                 doubts = edge.is_write + self.needs_write(edge) + (varies or edge.move.verb is Verb.BACK)
                 yield edge, edge.target, len(edge.steps) + _DETOUR * doubts
+
+    def _with_its_typing(self, edge: Transition) -> Transition:
+        """A form that was still filled from an earlier visit was submitted without the steps that a case needs."""
+        if not self._for_cases or edge.move.verb not in (Verb.SUBMIT, Verb.ENTER):
+            return edge
+        alike = (each for each in self._graph.tries(edge.source, edge.move) if each.target is edge.target)
+        return max((edge, *alike), key=lambda each: len(each.steps))
 
     def _is_usable(self, transition: Transition) -> bool:
         if not self._for_cases:

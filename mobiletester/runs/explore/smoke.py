@@ -139,6 +139,8 @@ class SmokeWriter:
             draft.checked.append(state)
 
     def _learn(self, state: State, route: Route, failed_move: Transition | None, reason: str) -> None:
+        if failed_move and route.count(failed_move) > 1:  # The route came back to a screen by a way that did not hold.
+            failed_move = route[-1]
         if failed_move and failed_move not in route and failed_move not in self._bad_hops:
             self._bad_hops.add(failed_move)
             return
