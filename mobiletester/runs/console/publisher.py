@@ -19,7 +19,8 @@ class TranscriptPublisher:
         self.transcript = Transcript()
         self._store = store
         self._subscribers: set[asyncio.Queue[ConsoleState | None]] = set()
-        self._ended = self._must_erase = False
+        self._ended = False
+        self._redactions = self._erased = 0
 
     @property
     def state(self) -> ConsoleState:
@@ -37,16 +38,17 @@ class TranscriptPublisher:
 
     def redact(self, secrets: Secrets) -> None:
         """Redact the transcript, and erase its stored copy: a step is stored before it is known to hold a password."""
-        self._must_erase = True
+        self._redactions += 1
         self.post(self.transcript.redacted(secrets))
 
     def show(self, **changes: Any) -> None:
         self.post(self.transcript.showing(**changes))
 
     async def save(self) -> None:
+        redactions = self._redactions  # One that comes during this save is left for the next.
         try:
-            await self._store.save(self.transcript.model_dump_json(), erase=self._must_erase)
-            self._must_erase = False
+            await self._store.save(self.transcript.model_dump_json(), erase=redactions > self._erased)
+            self._erased = redactions
         except StoreError as error:
             log.error("The conversation is not saved. %s", error)
             self.show(problem=Problem(level="warning", message=f"The conversation is not saved. {error}"))
