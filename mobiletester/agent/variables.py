@@ -10,8 +10,8 @@ from pyotp import TOTP
 
 from devices import Screen
 from mobiletester.agent.errors import SetupError, StepFailedError
-from mobiletester.agent.screen.locator import neighbours
 from mobiletester.agent.screen.numbers import DIGITS
+from mobiletester.agent.screen.rows import neighbours
 from mobiletester.agent.screen.text import id_words, mentions, text_of
 from mobiletester.cases.case import Case
 from mobiletester.cases.fresh import FAKE_KINDS, FreshValues, is_fresh

@@ -7,7 +7,8 @@ from devices.outline import on_one_line
 from mobiletester.agent import waits
 from mobiletester.agent.actions.actionability import touch_point
 from mobiletester.agent.errors import NoEffectError, StepFailedError
-from mobiletester.agent.screen.locator import Locator, common_ancestor_depth, find
+from mobiletester.agent.screen.locator import Locator, find
+from mobiletester.agent.screen.rows import common_ancestor_depth
 from mobiletester.agent.session import AppSession
 
 _MAX_DRAGS = 4

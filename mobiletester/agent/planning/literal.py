@@ -24,11 +24,11 @@ from mobiletester.agent.screen.locator import (
     find,
     locator_for,
     merged_into,
-    neighbours,
     not_found,
     not_found_hint,
 )
 from mobiletester.agent.screen.numbers import amount
+from mobiletester.agent.screen.rows import neighbours
 from mobiletester.agent.screen.text import same, step_quote
 from mobiletester.agent.steps.literal import Form, is_always_literal, match_form
 from mobiletester.agent.steps.picture_forms import read_masks

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from devices import Element, Screen
-from mobiletester.agent.screen.locator import Locator, common_ancestor_depth, find, neighbours
+from mobiletester.agent.screen.locator import Locator, find
+from mobiletester.agent.screen.rows import common_ancestor_depth, neighbours
 from mobiletester.agent.screen.text import label_parts, same, step_quote
 
 _LONGEST_NEIGHBOUR = 80

@@ -7,6 +7,7 @@ from pydantic import Field
 from devices import Bounds, Element, Obstacle, Role, Screen
 from devices.outline import on_one_line
 from mobiletester.agent.screen.misreading import respelled
+from mobiletester.agent.screen.rows import neighbours, owned_by
 from mobiletester.agent.screen.text import (
     FROM_PIXELS,
     id_words,
@@ -30,9 +31,6 @@ _FAMILIES = (
 # The roles that older recordings give to controls that now have their own. Their label was then their value.
 _FORMER_ROLES = {Role.SELECT: (Role.BUTTON, Role.LIST), Role.PICKER: (Role.FIELD, Role.LIST, Role.SLIDER, Role.BUTTON)}
 VALUE_ROLES = (Role.SLIDER, Role.PICKER, Role.SELECT)
-_ROW_HEIGHT = 0.15  # of the screen: nothing further away than this is a neighbour
-_OWN_ROW = 2 / 3  # of a row's height: how far its name may be from its control
-_MAX_NEIGHBOURS = 8
 
 
 class Locator(Value):
@@ -89,7 +87,7 @@ def find(locator: Locator, screen: Screen) -> list[Element]:
     found = [element for element in found if not _is_unreachable(element, screen)] or found
     for text in locator.near:
         marks = [element for element in present if same(element.label, text)]
-        found = _owned_by(marks or [element for element in present if _starts_with(element, text)], found, screen)
+        found = owned_by(marks or [element for element in present if _starts_with(element, text)], found, screen)
     if locator.nth:
         found = found[locator.nth - 1 if locator.nth > 0 else locator.nth :][:1] * (abs(locator.nth) <= len(found))
     if locator.key:
@@ -161,33 +159,6 @@ def _keys(element: Element, screen: Screen) -> list[Element]:
 
 def _is_named(label: str, step: str) -> bool:
     return any(map(str.isalpha, label)) and mentions(step, label_parts(label)[0])
-
-
-def neighbours(element: Element, screen: Screen) -> list[Element]:
-    """The labelled elements of its row or card, nearest first."""
-    close = [
-        other
-        for other in screen.elements
-        if other.label and other is not element and other.obstacle not in (Obstacle.HIDDEN, Obstacle.COVERED)
-        if _gap(element.bounds, other.bounds) <= screen.bounds.height * _ROW_HEIGHT
-    ]
-    close.sort(key=lambda other: _distance(element, other))
-    # Of several product names, only the one closest in the tree is this row's.
-    closest: dict[object, int] = {}
-    own = []
-    for other in close:
-        if closest.setdefault(_kind_key(other), common_ancestor_depth(element, other)) == common_ancestor_depth(
-            element, other
-        ):
-            own.append(other)
-    return own[:_MAX_NEIGHBOURS]
-
-
-def _owned_by(marks: Sequence[Element], candidates: Sequence[Element], screen: Screen) -> list[Element]:
-    """For each mark, such as a product's name, the candidate that shares its row."""
-    rivals = [element for element in candidates if element not in marks]
-    owners = [_owner(mark, rivals, screen) for mark in marks]
-    return [element for element in rivals if element in owners]
 
 
 def not_found(locator: Locator, found: Sequence[Element], screen: Screen) -> str:
@@ -265,60 +236,3 @@ def _by_former_role(locator: Locator, elements: Sequence[Element]) -> list[Eleme
         return bool(locator.id) and locator.id in (element.id, element.inner_id)
 
     return [element for element in elements if locator.role in _FORMER_ROLES.get(element.role, ()) and fits(element)]
-
-
-def _owner(mark: Element, rivals: Sequence[Element], screen: Screen) -> Element | None:
-    """The candidate that the mark belongs to, or None if that is ambiguous."""
-    ranked = sorted(rivals, key=lambda rival: _distance(rival, mark))
-    if not ranked or (len(ranked) > 1 and _distance(ranked[0], mark) == _distance(ranked[1], mark)):
-        return None
-    owner, around = ranked[0], neighbours(ranked[0], screen)
-    return owner if mark in around and not _is_of_another_row(mark, owner, around, ranked[1:]) else None
-
-
-def _is_of_another_row(mark: Element, control: Element, around: Sequence[Element], others: Sequence[Element]) -> bool:
-    """Whether the mark names a row that lacks the control, so that the nearest one is that of the next row."""
-    depth, gap = common_ancestor_depth(mark, control), _gap(mark.bounds, control.bounds)
-    nearer = [text for text in around if _distance(control, text)[:2] < (-depth, gap) and text not in others]
-    if not (gap and (names := [text for text in nearer if any(map(str.isalpha, text.label))])):
-        return False
-    # Two lines of one card look like two rows, unless each control has such a card or the texts have ids.
-    is_card = bool(others) and all(common_ancestor_depth(mark, other) < depth for other in others)
-    twins = (name for name in names if _row_kind(name) == _row_kind(mark) and (mark.id or not is_card))
-    if any(common_ancestor_depth(twin, control) > depth for twin in twins):
-        return True
-    # Where the tree ties the mark to several of the controls, their spacing is the height of a row.
-    spacings = (_gap(control.bounds, other.bounds) for other in others if common_ancestor_depth(mark, other) == depth)
-    return any(0 < spacing * _OWN_ROW < gap for spacing in spacings)
-
-
-def _row_kind(element: Element) -> tuple[object, ...]:
-    """What the same text of each row has in common, although ids such as `name_2` and `name_tea` differ."""
-    own = id_words(element.label).split()
-    ids = [word for word in id_words(masked(f"{element.id} {element.inner_id}")).split() if word not in own]
-    return element.role, ids, len(element.path)
-
-
-def _kind_key(element: Element) -> tuple[object, ...]:
-    return element.role, element.id, element.inner_id, element.bounds.left
-
-
-def _distance(one: Element, other: Element) -> tuple[int, int, int]:
-    return (
-        -common_ancestor_depth(one, other),
-        _gap(one.bounds, other.bounds),
-        abs(one.bounds.centre.x - other.bounds.centre.x),
-    )
-
-
-def common_ancestor_depth(one: Element, other: Element) -> int:
-    """The depth in the tree at which the two elements' paths diverge."""
-    turns = enumerate(zip(one.path, other.path, strict=False))
-    return next((depth for depth, pair in turns if pair[0] != pair[1]), min(len(one.path), len(other.path)))
-
-
-def _gap(one: Bounds, other: Bounds) -> int:
-    """Zero for two things on one line, and otherwise how far apart their middles are."""
-    if one.top <= other.centre.y <= one.bottom or other.top <= one.centre.y <= other.bottom:
-        return 0
-    return abs(one.centre.y - other.centre.y)

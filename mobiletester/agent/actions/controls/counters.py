@@ -7,8 +7,8 @@ from devices.outline import on_one_line
 from mobiletester.agent.actions.controls.control import Control, find_again
 from mobiletester.agent.effects import expecting_effect
 from mobiletester.agent.errors import NoEffectError
-from mobiletester.agent.screen.locator import common_ancestor_depth
 from mobiletester.agent.screen.numbers import stated_amount
+from mobiletester.agent.screen.rows import common_ancestor_depth
 from mobiletester.agent.screen.text import text_of
 
 _MAX_TAPS = 200
