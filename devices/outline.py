@@ -4,6 +4,7 @@
 keeps every wrapper that holds two things or more.
 """
 
+import weakref
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -56,7 +57,19 @@ class _Branch:
     branches: dict[int, "_Branch"] = field(default_factory=dict)
 
 
+# By identity, since hashing a screen visits all of it.
+_outlines: dict[int, Outline] = {}
+
+
 def outline(screen: Screen) -> Outline:
+    """It is kept for as long as the screen is, and shared by all callers. So do not change it."""
+    if (key := id(screen)) not in _outlines:
+        _outlines[key] = _build(screen)
+        weakref.finalize(screen, _outlines.pop, key, None)
+    return _outlines[key]
+
+
+def _build(screen: Screen) -> Outline:
     trunk = _Branch()
     branch_of: dict[int | None, _Branch] = {}
     for element in screen.elements:

@@ -93,7 +93,7 @@ class Element:
         return self.obstacle is None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, weakref_slot=True)
 class Screen:
     bounds: Bounds
     elements: tuple[Element, ...]

@@ -253,7 +253,8 @@ class ScreenReader:
             while not over.is_set():
                 is_early = self.since_input < waits.WATCH or waits.now() < until
                 try:
-                    await asyncio.wait_for(over.wait(), interval if is_early else waits.KEEP_ALIVE)
+                    async with asyncio.timeout(interval if is_early else waits.KEEP_ALIVE):
+                        await over.wait()
                 except TimeoutError:
                     if is_early:
                         await self.look()

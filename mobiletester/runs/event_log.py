@@ -42,6 +42,7 @@ class RunEventLog:
         self._files: dict[int, bytes] = {}
         self._published = self._saved = len(saved)
         self._recorded, self._on_published = asyncio.Event(), asyncio.Event()
+        self._batch: asyncio.TimerHandle | None = None
         self._closed = False
 
     @property
@@ -65,7 +66,7 @@ class RunEventLog:
         else:
             self._events.append(event)
         if isinstance(event, ModelAnswered | ScreenshotTaken | AttachmentMade | AccessibilityFound | ActionDone):
-            asyncio.get_running_loop().call_later(_BATCH_FOR, self._recorded.set)
+            self._batch = self._batch or asyncio.get_running_loop().call_later(_BATCH_FOR, self._recorded.set)
         else:
             self._recorded.set()
 
@@ -96,6 +97,9 @@ class RunEventLog:
         while not (self.run.status.final and self._saved == len(self._events)):
             await self._recorded.wait()
             self._recorded.clear()
+            if self._batch:
+                self._batch.cancel()
+                self._batch = None
             saved = await self._save()
             self._on_published.set()
             self._on_published = asyncio.Event()

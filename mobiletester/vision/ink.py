@@ -44,11 +44,11 @@ def has_shapes(image: Image.Image, area: Bounds, without: Iterable[Bounds] = ())
 
 def may_hold_text(image: Image.Image, area: Bounds) -> bool:
     """Whether the area has fine detail, as text and photos do and a plain drawing does not."""
-    grey = image.crop(area).convert("L")
-    if _spread(grey) <= _NOISE:
-        return False
-    edges = _steps(grey, 1, 0).point(_EDGE)
+    edges = _steps(image.crop(area).convert("L"), 1, 0).point(_EDGE)
     ends = _steps(edges, 1, 0)  # An edge has two, however wide its anti-aliasing is.
+    if not (drawn := ends.getbbox()):
+        return False
+    ends = ends.crop(drawn)
     _, busiest = _extremes(ends.convert("F").resize((1, ends.height), Image.Resampling.BOX))
     return busiest / 255 * ends.width >= 2 * _FEWEST_EDGES - 0.5
 

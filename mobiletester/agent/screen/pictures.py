@@ -62,9 +62,9 @@ def annotate(frame: Frame, marks: Sequence[Bounds] = ()) -> Picture:
 def _secret_areas(screen: Screen, secrets: Secrets) -> list[Bounds]:
     """The areas to mask. The screen is redacted, so it has a placeholder wherever the screenshot shows a secret."""
     areas = []
-    for element in screen.elements:
+    for element in screen.elements if secrets else ():
         shows_secret = any(name in secrets for name in names_in(f"{element.label} {element.detail} {element.value}"))
-        if shows_secret or (secrets and element.password and element.value):
+        if shows_secret or (element.password and element.value):
             # Android does not tell where a toast is, and a keyboard or the app may move it anywhere.
             is_placeless = element.role is Role.TOAST and not element.bounds.area
             areas.append(screen.bounds if is_placeless else element.bounds)

@@ -120,8 +120,9 @@ def match_form(part: Part) -> Form | None:
     text = text[keywords.end() :] if (keywords := KEYWORDS.match(text)) else text
     text = without_bound(text).strip().removesuffix(".")
     text = text[actor.end() :] if (actor := _ACTOR.match(text)) else text
+    blanked = blank_quotes(text)
     for name, pattern in _FORMS.get(part.kind, ()):
-        if match := pattern.fullmatch(blank_quotes(text)):
+        if match := pattern.fullmatch(blanked):
             groups = {key: text[slice(*match.span(key))] for key, found in match.groupdict().items() if found}
             return Form(name, groups) if read_masks(groups.get("masks", "")) is not None else None
     return None

@@ -22,7 +22,7 @@ def sqlite(file: Path) -> Engine:
         # Each connection's cache would grow to 2 MB, mostly with screenshots that the system has cached too.
         connection.execute("PRAGMA cache_size = -256")
 
-    event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
+    event.listen(engine, "begin", lambda connection: connection.connection.dbapi_connection.execute("BEGIN"))
     return engine
 
 
