@@ -120,7 +120,7 @@ def locator_for(element: Element, screen: Screen, step: str, *, by_label: bool =
     is_nameless = not (label or locator.id or any(map(str.isalpha, like)))
     choices: list[tuple[str, ...]] = [
         *((text,) for text in named),
-        *([] if is_nameless else [()]),
+        *([] if is_nameless or named else [()]),
         *((text,) for text in steady),
         (),
     ]

@@ -1,6 +1,7 @@
 """Tells which texts and controls belong to the same row or card."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from devices import Bounds, Element, Obstacle, Screen
 from mobiletester.agent.screen.text import id_words, masked
@@ -44,50 +45,58 @@ def _owner(mark: Element, rivals: Sequence[Element], screen: Screen) -> Element 
     if not ranked or (len(ranked) > 1 and _distance(ranked[0], mark) == _distance(ranked[1], mark)):
         return None
     owner, around = ranked[0], neighbours(ranked[0], screen)
-    if mark not in around or _is_in_twin_holder(mark, owner, screen):
-        return None
-    return None if _is_of_another_row(mark, owner, around, ranked[1:]) else owner
+    return owner if mark in around and not _is_of_another_row(mark, owner, around, ranked[1:], screen) else None
 
 
-def _is_in_twin_holder(mark: Element, control: Element, screen: Screen) -> bool:
-    """Whether two rows of one kind hold the mark and the control. The control's row may show no name of its own."""
-    depth = common_ancestor_depth(mark, control)
-
-    def row_of(element: Element) -> Element | None:
-        holders = (element, *screen.ancestors(element))
-        return next((each for each in holders if len(each.path) == depth + 1 and each.id), None)
-
-    one, other = row_of(mark), row_of(control)
-    if not (one and other) or one is mark or other is control:
-        return False
-    return (one.role, one.id) == (other.role, other.id) and bool(_gap(one.bounds, other.bounds))
-
-
-def _is_of_another_row(mark: Element, control: Element, around: Sequence[Element], others: Sequence[Element]) -> bool:
+def _is_of_another_row(
+    mark: Element, control: Element, around: Sequence[Element], others: Sequence[Element], screen: Screen
+) -> bool:
     """Whether the mark names a row that lacks the control, so that the nearest one is that of the next row."""
     depth, gap = common_ancestor_depth(mark, control), _gap(mark.bounds, control.bounds)
+    # Two lines of one card look like two rows, unless each control has such a card or the texts have ids.
+    is_card = bool(others) and all(common_ancestor_depth(mark, other) < depth for other in others)
+    if not is_card and _are_in_two_rows(mark, control, screen):
+        return True
     nearer = [text for text in around if _distance(control, text)[:2] < (-depth, gap) and text not in others]
     if not (names := [text for text in nearer if any(map(str.isalpha, text.label))]):
         return False
-    # Two lines of one card look like two rows, unless each control has such a card or the texts have ids.
-    is_card = bool(others) and all(common_ancestor_depth(mark, other) < depth for other in others)
-    twins = [name for name in names if _row_kind(name) == _row_kind(mark) and (mark.id or (gap and not is_card))]
+    if not gap:  # The tiles of a grid share their ids. So may a table's cells, but its controls are in one column.
+        is_table = is_card and all(other.bounds.left == control.bounds.left for other in others)
+        return not is_table and any(name.id == mark.id != "" for name in names)
+    twins = [name for name in names if _row_kind(name) == _row_kind(mark) and (mark.id or not is_card)]
     if any(common_ancestor_depth(twin, control) > depth for twin in twins):
         return True
     # Compose and Flutter leave out the rows' wrappers, so only the layout shows where a row ends.
-    if not is_card and any(_looks_like_next_name(twin.bounds, mark.bounds, control.bounds) for twin in twins):
+    if not is_card and any(_starts_another_row(twin.bounds, mark.bounds, control.bounds, screen) for twin in twins):
         return True
     # Where the tree ties the mark to several of the controls, their spacing is the height of a row.
     spacings = (_gap(control.bounds, other.bounds) for other in others if common_ancestor_depth(mark, other) == depth)
     return any(0 < spacing * _OWN_ROW < gap for spacing in spacings)
 
 
-def _looks_like_next_name(text: Bounds, name: Bounds, control: Bounds) -> bool:
-    """Whether a text beside the control is laid out like the name, and further from it than a card's lines are."""
-    is_beside = text.top < control.bottom and control.top < text.bottom
-    is_alike = abs(text.height - name.height) <= _ROUNDING and (text.left == name.left or text.right == name.right)
-    space = max(text.top - name.bottom, name.top - text.bottom)
-    return is_beside and is_alike and space >= name.height
+def _are_in_two_rows(mark: Element, control: Element, screen: Screen) -> bool:
+    """Whether their wrappers have one id and are one above the other. The control's may show no name of its own."""
+    depth = common_ancestor_depth(mark, control)
+
+    def row_of(element: Element) -> Element | None:
+        return next((each for each in screen.ancestors(element) if len(each.path) == depth + 1 and each.id), None)
+
+    one, other = row_of(mark), row_of(control)
+    return bool(one and other and masked(one.id) == masked(other.id) and _gap(one.bounds, other.bounds))
+
+
+def _starts_another_row(text: Bounds, name: Bounds, control: Bounds, screen: Screen) -> bool:
+    """Whether a text beside the control is laid out like the name, with room for a line between the two."""
+
+    def is_like_name(box: Bounds) -> bool:
+        return abs(box.height - name.height) <= _ROUNDING and (box.left == name.left or box.right == name.right)
+
+    if not (is_like_name(text) and text.top < control.bottom and control.top < text.bottom):
+        return False
+    first, last = sorted((name.top, text.top))
+    tops = sorted(e.bounds.top for e in screen.shown if e.label and is_like_name(e.bounds))
+    between = [first, *(top for top in tops if first < top < last), last]
+    return any(lower - upper >= 2 * name.height for upper, lower in pairwise(between))
 
 
 def _row_kind(element: Element) -> tuple[object, ...]:
