@@ -87,10 +87,17 @@ class Element:
     """Whether it is text that was read from a screenshot, and is not in the tree."""
     heading: bool = False
     """Whether the tree marks it as a heading."""
+    redacted: bool = False
+    """Whether `password` is set only because a secret was typed into it. The app shows its text."""
 
     @property
     def shown(self) -> bool:
         return self.obstacle is None
+
+    @property
+    def is_masked(self) -> bool:
+        """Whether the app hides what is typed into it."""
+        return self.password and not self.redacted
 
 
 @dataclass(frozen=True, slots=True, weakref_slot=True)

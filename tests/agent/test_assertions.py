@@ -13,6 +13,8 @@ from mobiletester.agent.assertions import AnyAssertion
 from mobiletester.agent.assertions.observation import Observation
 from mobiletester.agent.planning import prompts
 from mobiletester.agent.planning.answers import ACTIONS, MATCHERS
+from mobiletester.agent.screen.redaction import redact_screen
+from mobiletester.cases.secrets import Secrets
 from tests.rig.answers import answer, assertion, check, expect
 
 ASSERTION = TypeAdapter(AnyAssertion)
@@ -368,3 +370,91 @@ def test_a_claim_on_every_row_of_a_list_that_was_cut_short_is_guarded(harness, m
     (step,) = app.run(check("All are items"), model=lambda _: expect("contains", {"role": "row"}, "Item")).steps
     assert (step.status, step.trust) == ("passed", "guarded")
     assert "still went on" in step.reason
+
+
+class TestCountsByState:
+    SWITCHES = {"role": "switch"}  # noqa: RUF012
+
+    @pytest.mark.parametrize("on", range(4))
+    def test_only_the_matches_in_that_state_count(self, platform, on):
+        screen = screen_of(*(Switch(f"Alert {n}", checked=n < on) for n in range(3)), platform=platform)
+        for state, count in (("on", on), ("off", 3 - on)):
+            assert [n for n in range(4) if holds(screen, "count", self.SWITCHES, value=n, state=state)] == [count]
+
+    def test_none_is_on_needs_something_that_could_be(self, platform):
+        assert not holds(screen_of(Text("Empty"), platform=platform), "count", self.SWITCHES, value=0, state="on")
+
+
+class TestMaskedFields:
+    FIELD = {"role": "field"}  # noqa: RUF012
+
+    def states(self, screen, find=FIELD):
+        return [state for state in ("masked", "unmasked") if holds(screen, state, find)]
+
+    @pytest.mark.parametrize("password", [True, False])
+    def test_a_field_is_masked_if_it_is_a_password_field(self, platform, password):
+        screen = screen_of(Field("Code", value="1234", password=password), platform=platform)
+        assert self.states(screen) == ["masked" if password else "unmasked"]
+        assert ("masked" in render_view(screen)) == password
+
+    @pytest.mark.parametrize("password", [True, False])
+    def test_hiding_a_secret_from_the_model_does_not_make_its_field_masked(self, platform, password):
+        screen = screen_of(Field("Card", value="4242 42", password=password), platform=platform)
+        fields = [(each.id, each.label) for each in screen.elements if each.role is Role.FIELD]
+        for _ in range(2):
+            screen = redact_screen(screen, Secrets({"CARD": "42424242"}), fields)
+            assert self.states(screen) == ["masked" if password else "unmasked"]
+            assert "4242" not in render_view(screen)
+
+    def test_a_text_is_neither(self, platform):
+        assert not self.states(screen_of(Text("Code"), platform=platform), {"text": "Code"})
+
+
+class TestFlatSections:
+    STEP = check("Screen lock is in the Device section")
+    ANSWER = expect("shown", {"text": "Screen lock", "under": "Device"})
+
+    @staticmethod
+    def settings(*labels):
+        return List([Button(label) if " " in label else Text(label) for label in labels])
+
+    @pytest.mark.parametrize(
+        "labels",
+        [("Device", "Smart lock", "Status", "Screen lock"), ("Device", "Status", "Smart lock", "Screen lock")],
+        ids=["moved", "emptied"],
+    )
+    def test_a_row_that_has_moved_under_a_later_heading_goes_to_the_model(self, harness, tmp_path, labels):
+        good = self.settings("Device", "Smart lock", "Screen lock", "Status", "Last scan")
+        assert harness(good, recordings=tmp_path).run(self.STEP, model=[self.ANSWER]).steps[0].trust == "complete"
+        assert harness(good, recordings=tmp_path).run(self.STEP, mode="replay").passed
+        moved = harness(self.settings(*labels), recordings=tmp_path)
+        assert 'the section under "Status"' in str(moved.run(self.STEP, mode="replay").error)
+        assert moved.run(self.STEP, model=[self.ANSWER | {"holds": False}]).statuses == ["failed"]
+
+    def test_lines_that_all_look_like_the_heading_start_no_section(self, harness):
+        lines = List([Text("Device"), Text("Smart lock"), Text("Screen lock")])
+        assert harness(lines).run(self.STEP, model=[self.ANSWER]).steps[0].trust == "complete"
+
+    def test_a_section_may_end_on_the_line_of_its_heading(self, platform):
+        screen = screen_of(
+            Row([Text("From"), Text("Porto"), Text("to"), Text("Faro")]), Text("Book"), platform=platform
+        )
+        between = {"under": "From", "until": "to"}
+        assert [holds(screen, "shown", between | {"text": town}) for town in ("Porto", "Faro")] == [True, False]
+
+
+def test_a_caption_may_have_the_words_that_name_the_navigation_bar():
+    def node(kind, y, inside="", x=0, width=390, height=44, **texts):
+        fields = " ".join(f'{key}="{value}"' for key, value in texts.items())
+        box = f'x="{x}" y="{y}" width="{width}" height="{height}" visible="true" enabled="true"'
+        return f'<XCUIElementType{kind} type="XCUIElementType{kind}" {box} {fields}>{inside}</XCUIElementType{kind}>'
+
+    def text(label, y, x):
+        return node("StaticText", y, x=x, width=90, label=label)
+
+    bar = node("NavigationBar", 47, node("Button", 47, width=80, label="Back") + text("Games", 47, 150), name="Games")
+    rows = [
+        node("Cell", y, text(name, y, 0) + text(n, y, 300)) for name, n, y in (("Games", 3, 126), ("Books", 5, 170))
+    ]
+    screen = parse_hierarchy(node("Application", 0, bar + node("Table", 91, "".join(rows), height=700), height=844))
+    assert [n for n in "35" if holds(screen, "equals", {"beside": "Games"}, value=n)] == ["3"]

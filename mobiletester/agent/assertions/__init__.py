@@ -28,6 +28,7 @@ _CLASSES = (
     "order:Before",
     "order:Sorted",
     "order:Distinct",
+    "position:Position",
     "presence:ScreenOpen",
     "presence:Unchanged",
     "clipboard:Clipboard",

@@ -11,7 +11,8 @@ from devices import Element, Obstacle, Role
 from devices.outline import Item
 from mobiletester.agent.assertions import pixel_rules
 from mobiletester.agent.assertions.observation import Observation
-from mobiletester.agent.assertions.selector import MissingPlaceError, Selector
+from mobiletester.agent.assertions.places import MissingPlaceError
+from mobiletester.agent.assertions.selector import Selector
 from mobiletester.agent.events import AttachmentMade
 from mobiletester.agent.pixels.elements import pixel_text
 from mobiletester.agent.screen.locator import not_found, not_found_hint
@@ -82,6 +83,9 @@ class Assertion(Value):
             outcome = self._against_pixels(self.test(observation), observation)
         except MissingPlaceError as error:
             return Outcome(False, f"there is no {quote(str(error))}; {not_found_hint(str(error), screen)}", lost=True)
+        if outcome.holds and self.find and (heading := self.find.later_heading(observation)):
+            doubt = f"its match may belong to the section under {quote(text_of(heading.elements[0]))}"
+            outcome = replace(outcome, doubt=outcome.doubt or doubt)
         if not (outcome.holds and self.denies):
             return replace(outcome, doubt=outcome.doubt or observation.cut_short)
         lasting = {element.label for element in screen.shown if element.label and element.role is not Role.TOAST}

@@ -8,9 +8,10 @@ from decimal import Decimal
 from devices import Bounds, Element, Role, Screen
 from mobiletester.agent.assertions.assertion import Assertion, MatchAssertion
 from mobiletester.agent.assertions.observation import Observation
+from mobiletester.agent.assertions.places import MissingPlaceError
 from mobiletester.agent.assertions.poller import Evaluation
 from mobiletester.agent.assertions.presence import Count
-from mobiletester.agent.assertions.selector import MissingPlaceError, Selector
+from mobiletester.agent.assertions.selector import Selector
 from mobiletester.agent.screen.numbers import DIGITS, find_numbers, stated_amount
 from mobiletester.agent.screen.patterns import extract
 from mobiletester.agent.screen.text import mentions, normalize, quote
@@ -43,7 +44,7 @@ def doubts_of_answer(evaluation: Evaluation, quotes: Sequence[str], numbers: Seq
             yield f"that {each} is true of a blank screen too"
         if each.matcher in ("shown", "filled") and find and find.texts == [find.beside] and find.role in (None, "text"):
             yield f"any text may stand beside {quote(find.beside)}"
-        if isinstance(each, Count) and each.value == "1" and find and (find.text or find.contains):
+        if isinstance(each, Count) and each.value == "1" and not each.state and find and (find.text or find.contains):
             if not any(isinstance(other, Count) and other is not each for other in evaluation.assertions):
                 yield f"that {each} says nothing of what else is there, as a count of the rows would"
         elif isinstance(each, Count) and find and not _is_zero(each) and _has_unclear_end(find, evaluation.observation):

@@ -9,7 +9,7 @@ from devices.outline import Item, on_one_line
 from mobiletester.agent import waits
 from mobiletester.agent.assertions.assertion import Assertion
 from mobiletester.agent.assertions.observation import Observation
-from mobiletester.agent.assertions.selector import MissingPlaceError
+from mobiletester.agent.assertions.places import MissingPlaceError
 from mobiletester.agent.screen.state import screen_fingerprint
 from mobiletester.agent.scrolling import STROKE_LENGTH, Direction, drag_list, scroll_in
 from mobiletester.agent.session import AppSession

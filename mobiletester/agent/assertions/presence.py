@@ -18,6 +18,7 @@ from mobiletester.agent.screen.text import id_words, normalize, quote, title_of
 
 _RELATIONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 _COUNT = re.compile(r"(>=|<=|>|<|=?)\s*(\d{1,9})")
+_StateName = Literal["on", "off", "selected", "unselected", "enabled", "disabled", "masked", "unmasked"]
 _PAGE_HEAD = 2  # how many texts after the title may also name the screen
 
 
@@ -70,13 +71,14 @@ class Absent(SetAssertion):
 
 
 class Count(SetAssertion):
-    prompt = 'value "3", ">=1" or "<5": the number of matches'
+    prompt = 'value "3", ">=1" or "<5": the number of matches. With "state", of those in that state'
 
     matcher: Literal["count"] = Field(alias="is")
     value: str = Field(pattern=r"^(>=|<=|>|<|=?)\s*(\d{1,9}|\$\{[\w.]+\})$")
+    state: _StateName | None = None
 
     def __str__(self) -> str:
-        return f"the count of {self.find} is {self.value}"
+        return f"the count of {self.find}{f' that are {self.state}' * bool(self.state)} is {self.value}"
 
     @property
     def is_about_list(self) -> bool:
@@ -91,8 +93,11 @@ class Count(SetAssertion):
         if not (wanted := _COUNT.fullmatch(self.value)):
             return Outcome(False, f"{quote(self.value)} is no count")
         items = self.evidence(observation) if int(wanted[2]) else self.find.select(observation)
+        is_any_shown = any(item.shown for item in items)
+        if self.state:
+            items = list(filter(State.model_validate({"find": self.find, "is": self.state}).passes, items))
         holds = _RELATIONS.get(wanted[1], operator.eq)(len(items), int(wanted[2]))
-        if (items or not holds) and not any(item.shown for item in items):
+        if (items or self.state or not holds) and not is_any_shown:
             return self.nothing_shown(observation)
         lone = items[0].element if self.find.takes_rows and len(items) == 1 and not items[0].children else None
         doubt = "the only row is a plain text, which may say that there are none" * bool(lone and not lone.tappable)
@@ -101,9 +106,9 @@ class Count(SetAssertion):
 
 
 class State(EachAssertion):
-    prompt = "the state of each match"
+    prompt = "the state of each match. masked is of a password field"
 
-    matcher: Literal["on", "off", "selected", "unselected", "enabled", "disabled"] = Field(alias="is")
+    matcher: _StateName = Field(alias="is")
 
     def __str__(self) -> str:
         return f"{self.find} is {self.matcher}"
@@ -117,6 +122,9 @@ class State(EachAssertion):
     def _state(self, item: Item) -> str:
         """A text has the state of the control that holds it, and a row that of the switch that it holds."""
         own = item.elements if self.find.takes_rows or not item.element else [item.element]
+        if self.matcher in ("masked", "unmasked"):
+            kinds = {element.is_masked for element in own if element.role is Role.FIELD}
+            return "not one field" if len(kinds) != 1 else "masked" if True in kinds else "unmasked"
         holder = item.parent
         while holder and not any(e.tappable for e in own):
             own = own + ([holder.element] if holder.element and holder.element.tappable else [])

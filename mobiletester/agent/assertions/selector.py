@@ -9,19 +9,26 @@ from pydantic.json_schema import SkipJsonSchema
 from devices import Element, Role
 from devices.outline import Item, on_one_line
 from mobiletester.agent.assertions.observation import Observation
+from mobiletester.agent.assertions.places import (
+    captions_named,
+    has_id,
+    heading_before,
+    holders,
+    is_row_of,
+    is_whole,
+    named,
+    section,
+    values_of,
+)
 from mobiletester.agent.screen.locator import Locator, find
 from mobiletester.agent.screen.misreading import respelled
 from mobiletester.agent.screen.patterns import Pattern, extract, reworded_pattern
-from mobiletester.agent.screen.text import id_words, label_parts, masked, mentions, quote, same, texts_of
+from mobiletester.agent.screen.text import id_words, mentions, quote, texts_of
 from mobiletester.value import Value
 
 _RoleName = Literal[(*(role.value for role in Role), "row")]  # type: ignore[valid-type]
 _TEXT_ROLES = (Role.TEXT, Role.TITLE, Role.TOAST)
 _TEXTS = ("text", "contains", "within", "under", "until", "beside")
-
-
-class MissingPlaceError(Exception):
-    """The list, section or caption that a selector starts from is not on the screen."""
 
 
 class Selector(Value):
@@ -111,26 +118,33 @@ class Selector(Value):
         """The outermost items of the area to search, or None for the whole screen."""
         place = None
         if self.within:
-            anchors = _named(self.within, [*observation.items, *observation.outline.unlisted])
+            anchors = named(self.within, [*observation.items, *observation.outline.unlisted])
             place = list(dict.fromkeys(item for anchor in anchors for item in self._inside(anchor)))
-            place = [item for item in place if not any(holder in place for holder in _holders(item))]
+            place = [item for item in place if not any(holder in place for holder in holders(item))]
         if self.under or self.until:
-            items = observation.items if place is None else [item for top in place for item in top.walk()]
-            place = _section(items, self.under, self.until)
+            place = section(_items_in(place, observation), self.under, self.until)
         return place
+
+    def later_heading(self, observation: Observation) -> Item | None:
+        """A heading that may end the section of `under` before its first match."""
+        matches = self.select(observation) if self.under and not self.until else []
+        if not matches:
+            return None
+        place = self.model_copy(update={"under": ""}).place(observation)
+        return heading_before(matches[0], self.under, _items_in(place, observation))
 
     def _inside(self, anchor: Item) -> list[Item]:
         is_text = bool(anchor.element and anchor.element.role not in (Role.LIST, Role.GROUP, Role.DIALOG))
-        if is_text and not anchor.children and anchor.parent and _is_row_of(anchor.parent, anchor):
+        if is_text and not anchor.children and anchor.parent and is_row_of(anchor.parent, anchor):
             return anchor.parent.children if self.takes_rows else [anchor.parent]
         return anchor.children if self.takes_rows or not is_text else [anchor]
 
     def _beside(self, items: list[Item], observation: Observation) -> list[Item]:
-        captions = _named(self.beside, observation.items)
+        captions = captions_named(self.beside, observation.items)
         is_filtered = self.texts != [self.beside] or self.role not in (None, *_TEXT_ROLES)
-        values = {value for caption in captions for value in _values_of(caption)[: None if is_filtered else 1]}
+        values = {value for caption in captions for value in values_of(caption)[: None if is_filtered else 1]}
         # A control or an id may lie further off in the row. A text may not: it could be another caption's value.
-        rows = [caption.parent for caption in captions if caption.parent and _is_row_of(caption.parent, caption)]
+        rows = [caption.parent for caption in captions if caption.parent and is_row_of(caption.parent, caption)]
         rows += [
             other
             for row in rows
@@ -155,8 +169,8 @@ class Selector(Value):
         if not (element and texts_of(element)) and not (self.role or self.id or self.element):
             return bool(element and self.contains and _is_test_id(self.contains, element))
         return (
-            (not self.id or bool(element and _has_id(element, self.id, by_stem=self.alike)))
-            and (not self.text or any(_is_whole(text, self.text, element) for text in texts))
+            (not self.id or bool(element and has_id(element, self.id, by_stem=self.alike)))
+            and (not self.text or any(is_whole(text, self.text, element) for text in texts))
             and not (self.without and any(extract(self.without, text) is not None for text in texts))
             and (not self.pattern or any(extract(self.pattern, text) is not None for text in texts))
             and (
@@ -167,76 +181,13 @@ class Selector(Value):
         )
 
 
-def _is_whole(text: str, wanted: str, element: Element | None) -> bool:
-    """A row on iOS has one label for all that it holds, joined by commas."""
-    parts = label_parts(text) if element and element.tappable else []
-    return any(same(each, wanted) for each in (text, *text.splitlines(), *parts))
-
-
-def _has_id(element: Element, wanted: str, *, by_stem: bool = False) -> bool:
-    ids = [each for each in (element.id, element.inner_id) if each]
-    if wanted.endswith("*"):
-        return any(each.startswith(wanted[:-1]) for each in ids)
-    return wanted in ids or (by_stem and bool(ids) and _id_stem(ids[0], element.label) == wanted)
-
-
-def _id_stem(identifier: str, label: str) -> str:
-    """`item-3` and `item-oat-milk` are both `item`."""
-    words = masked(id_words(identifier)).replace("#", " ").split()
-    while len(words) > 1 and mentions(label, words[-1]):
-        words.pop()
-    return " ".join(words)
-
-
 def _is_test_id(text: str, element: Element) -> bool:
     """Whether the text is the element's id. A plain word such as "error" never is: an empty box may have that id."""
     return text in (element.id, element.inner_id) and " " not in text and " " in id_words(text)
 
 
-def _named(name: str, items: Sequence[Item]) -> list[Item]:
-    def is_called(element: Element) -> bool:
-        return any(_is_whole(text, name, element) for text in texts_of(element))
-
-    tests: list[Callable[[Element], bool]] = [
-        lambda element: name in (Role.DIALOG, Role.LIST) and element.role == name,
-        lambda element: _has_id(element, name),
-        lambda element: same(element.label, name) and not element.captioned,
-        is_called,
-    ]
-    for test in tests:
-        if found := [item for item in items if item.element and test(item.element)]:
-            return found
-    raise MissingPlaceError(name)
-
-
-def _holders(item: Item) -> list[Item]:
-    return [item.parent, *_holders(item.parent)] if item.parent else []
-
-
-def _section(items: list[Item], heading: str, until: str) -> list[Item]:
-    start = 0
-    if heading:
-        # A tab or the screen's title may have the heading's words too.
-        head = min(_named(heading, items), key=lambda i: bool(i.element and i.element.role in (Role.TAB, Role.TITLE)))
-        while (
-            not until and head.parent and head.parent.parent and not head.parent.is_list and _is_one_line(head.parent)
-        ):
-            head = head.parent
-        if not until:
-            siblings = head.parent.children if head.parent and head in head.parent.children else [head]
-            is_card = head.children and not _is_one_line(head)
-            return head.children if is_card else siblings[siblings.index(head) + 1 :]
-        line = head.parent if head.parent and head.parent in items and _is_one_line(head.parent) else head
-        start = items.index(line) + (len(list(line.walk())) if _is_one_line(line) else 1)
-    end = _named(until, items[start:])[0]
-    between = [item for item in items[start : items.index(end)] if item not in _holders(end)]
-    inside = set(between)
-    return [item for item in between if item.parent not in inside]
-
-
-def _is_one_line(item: Item) -> bool:
-    boxes = [each.bounds for each in item.walk() if not each.children]
-    return max(box.top for box in boxes) < min(box.bottom for box in boxes)
+def _items_in(place: list[Item] | None, observation: Observation) -> list[Item]:
+    return observation.items if place is None else [item for top in place for item in top.walk()]
 
 
 def _rows(place: Sequence[Item]) -> list[Item]:
@@ -245,30 +196,6 @@ def _rows(place: Sequence[Item]) -> list[Item]:
 
 def _all_rows(observation: Observation) -> list[Item]:
     return [item for item in observation.items if item.parent and item.parent.is_list and not item.is_list]
-
-
-def _values_of(caption: Item) -> list[Item]:
-    """A caption's values: its children, else the rest of its line, else the adjacent line in its group."""
-    if caption.children:
-        return [item for item in list(caption.walk())[1:] if item.element and texts_of(item.element)]
-    row = next((holder for holder in _holders(caption) if holder.is_list or holder.parent is None), caption)
-    scope = next((item for item in (caption, *_holders(caption)) if item.parent is row), caption)
-    leaves = [item for item in (scope if row.is_list else row).walk() if not item.children and item.element]
-    position = leaves.index(caption)
-    line = [
-        item for item in leaves[position + 1 :] + leaves[:position][::-1] if on_one_line(item.bounds, caption.bounds)
-    ]
-    siblings = caption.parent.children if caption.parent else [caption]
-    adjacent = siblings[siblings.index(caption) + 1 :][:1] or (siblings[:1] if len(siblings) == 2 else [])
-    following = [item for item in adjacent if not item.children]
-    return sorted(dict.fromkeys(following + line), key=lambda i: not (i.element and texts_of(i.element)))
-
-
-def _is_row_of(holder: Item, text: Item) -> bool:
-    """Whether `holder` is this text's row, and not a list or a group of rows where the text's own wrapper is gone."""
-    firsts = [next(each for each in other.walk() if not each.children) for other in holder.children if other.children]
-    roles = [first.element.role for first in firsts if first.element and first.bounds.left == text.bounds.left]
-    return holder.parent is not None and not holder.is_list and not (text.element and text.element.role in roles)
 
 
 def _like(example: Item, items: Sequence[Item]) -> list[Item]:
@@ -291,5 +218,5 @@ def _without_duplicate_texts(items: list[Item], *, by_text: bool) -> list[Item]:
     """Count each text once, even if its switch or its container has the same label."""
     labels = {item.element.label for item in items if item.element and item.element.captioned}
     items = [i for i in items if not (i.element and i.element.role is Role.TEXT and i.element.label in labels)]
-    holders = {holder for item in items for holder in _holders(item)} if by_text else set()
-    return [i for i in items if not (i in holders and not (i.element and i.element.tappable and i.element.label))]
+    containers = {holder for item in items for holder in holders(item)} if by_text else set()
+    return [i for i in items if not (i in containers and not (i.element and i.element.tappable and i.element.label))]

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from devices import Bounds, Element, Obstacle, Platform, Role, Screen
 from mobiletester.agent.assertions.observation import Observation
-from mobiletester.agent.assertions.selector import MissingPlaceError, Selector
+from mobiletester.agent.assertions.places import MissingPlaceError
+from mobiletester.agent.assertions.selector import Selector
 from mobiletester.agent.screen.locator import Locator, find, not_found, not_found_hint
 from mobiletester.agent.screen.text import masked, normalize, quote, texts_of
 

@@ -101,7 +101,7 @@ class ModelPlanner:
         if self._recorded and self._recorded.expect and earlier is None:
             recorded = "; ".join(map(str, self._recorded.expect))
             notes.append(
-                f"On a good build this held, and now it finds nothing: {recorded}. Is it a bug, or a redesign?"
+                f"On a good build this held, and now it finds nothing: {recorded}. It may be a bug or a redesign."
             )
         wants_screenshot = part.visual or _is_picture(observation.screen)
         while True:

@@ -8,9 +8,9 @@ from mobiletester.agent.assertions import AnyAssertion
 from mobiletester.agent.assertions.assertion import Assertion
 from mobiletester.agent.assertions.completeness import doubts_of_answer, omissions
 from mobiletester.agent.assertions.observation import Observation
+from mobiletester.agent.assertions.places import MissingPlaceError
 from mobiletester.agent.assertions.poller import AssertionPoller, Evaluation
 from mobiletester.agent.assertions.presence import Absent
-from mobiletester.agent.assertions.selector import MissingPlaceError
 from mobiletester.agent.context import StepContext
 from mobiletester.agent.errors import InvalidAnswerError, StepFailedError
 from mobiletester.agent.planning.answers import CheckAnswer, assertion_of
@@ -65,7 +65,8 @@ class CheckReader:
             proof=Proof.JUDGED if self.is_visual else Proof.GROUNDED,
             trust=None if self.is_visual else Trust.GUARDED if doubts else Trust.COMPLETE,
             doubt=doubts[0] if doubts and not self.is_visual else "",
-            afresh=answer.varies,
+            # The model may have gone by positions, which the digest of an approved screen leaves out.
+            afresh=answer.varies or (self.part.visual and bool(doubts) and not self.is_visual),
         )
         return PlannedCheck(plan, ModelVerdict(answer.holds, answer.seen, self.observation.digest()))
 

@@ -55,7 +55,7 @@ def write_request(context: StepContext, part: Part, screen: Screen, instructions
     tail.append(f"Step ({part.kind}): {part.text}")
 
     room = room_for_view(context.model.executor, [instructions, *head, *tail])
-    return "\n".join([*head, "Screen:", render_view(screen, limit=room, about=part.text), *tail])
+    return "\n".join([*head, "Screen:", render_view(screen, limit=room, about=part.text, boxes=part.visual), *tail])
 
 
 def room_for_view(executor: Executor, other_lines: Sequence[str]) -> int:

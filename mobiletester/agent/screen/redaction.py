@@ -22,7 +22,8 @@ def redact_screen(screen: Screen, secrets: Secrets, secret_fields: Collection[tu
         label, detail, value, identifier, inner_id = clean = tuple(map(secrets.redact, texts))
         # A screen may be redacted twice, and then the value is a placeholder already.
         if value and value == element.value and (identifier, label) in secret_fields and not is_redacted(value):
-            return replace(element, label=label, detail=detail, value="•" * len(value), password=True)
+            hidden = replace(element, value="•" * len(value), password=True, redacted=not element.is_masked)
+            return replace(hidden, label=label, detail=detail)
         if clean == texts:
             return element
         return replace(element, label=label, detail=detail, value=value, id=identifier, inner_id=inner_id)

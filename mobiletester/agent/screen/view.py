@@ -1,9 +1,9 @@
 """Renders the screen as text for a model: one line for each readable or actionable element, indented by nesting."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
-from devices import Element, Obstacle, Role, Screen
+from devices import Bounds, Element, Obstacle, Role, Screen
 from devices.outline import Item, outline
 from mobiletester.agent.screen.locator import VALUE_ROLES
 from mobiletester.agent.screen.text import FROM_PIXELS, masked, quote
@@ -16,15 +16,26 @@ _MAX_OPTIONS = 12
 
 
 def render_view(
-    screen: Screen, *, limit: int | None = None, about: str = "", refs: Mapping[int, str] | None = None
+    screen: Screen,
+    *,
+    limit: int | None = None,
+    about: str = "",
+    refs: Mapping[int, str] | None = None,
+    boxes: bool = False,
 ) -> str:
     """Render the screen. Over `limit` bytes, lines that share no word with `about` are dropped first, bottom up.
 
-    `refs` name elements by their `number`, in place of the #numbers.
+    `refs` name elements by their `number`, in place of the #numbers. `boxes` adds each element's position.
     """
     numbered = numbered_elements(screen) if refs is None else []
     numbers = {element.number: number for number, element in enumerate(numbered, start=1)}
-    lines = list(_lines(outline(screen).root.children, screen, numbers, refs or {}, ""))
+
+    def describe(item: Item) -> str:
+        ref = refs.get(item.element.number) if refs and item.element else None
+        box = f" {box_in_percent(item.bounds, screen)}" if boxes and item.element else ""
+        return (f"[{ref}] " if ref else "") + _describe(item, screen, numbers) + box
+
+    lines = list(_lines(outline(screen).root.children, describe, ""))
     if limit is not None:
         lines = _fit(lines, limit, about)
     if not screen.readable:
@@ -34,6 +45,12 @@ def render_view(
     if screen.keyboard:
         lines.append("(the keyboard is up)")
     return "\n".join(lines)
+
+
+def box_in_percent(box: Bounds, screen: Screen) -> str:
+    left, top, right, bottom = box.clip(screen.bounds)
+    across, down = 100 / max(1, screen.bounds.width), 100 / max(1, screen.bounds.height)
+    return f"at x {left * across:.0f}-{right * across:.0f}%, y {top * down:.0f}-{bottom * down:.0f}%"
 
 
 def numbered_elements(screen: Screen) -> list[Element]:
@@ -57,9 +74,7 @@ def _is_in_view(element: Element) -> bool:
     return element.obstacle in (None, Obstacle.KEYBOARD)
 
 
-def _lines(
-    items: list[Item], screen: Screen, numbers: dict[int, int], refs: Mapping[int, str], indent: str
-) -> Iterator[str]:
+def _lines(items: list[Item], describe: Callable[[Item], str], indent: str) -> Iterator[str]:
     unseen = 0
     for item in items:
         if not any(each.element and _is_in_view(each.element) for each in item.walk()):
@@ -68,9 +83,8 @@ def _lines(
         if unseen:
             yield f"{indent}({unseen} out of sight)"
         unseen = 0
-        ref = refs.get(item.element.number) if item.element else None
-        yield indent + (f"[{ref}] " if ref else "") + _describe(item, screen, numbers)
-        yield from _lines(item.children, screen, numbers, refs, indent + " ")
+        yield indent + describe(item)
+        yield from _lines(item.children, describe, indent + " ")
     if unseen:
         yield f"{indent}({unseen} out of sight)"
 
@@ -106,6 +120,7 @@ def _describe(item: Item, screen: Screen, numbers: dict[int, int]) -> str:
         "off": element.checked is False,
         "selected": element.selected,
         "disabled": not element.enabled,
+        "masked": element.is_masked,
         "read-only": element.read_only,
         "focused": element.focused and element.role is Role.FIELD,
         "scrolls": element.scrollable,
