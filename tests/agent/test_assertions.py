@@ -415,24 +415,25 @@ class TestFlatSections:
     ANSWER = expect("shown", {"text": "Screen lock", "under": "Device"})
 
     @staticmethod
-    def settings(*labels):
-        return List([Button(label) if " " in label else Text(label) for label in labels])
+    def settings(id, *labels):
+        return List([Button(label) if " " in label else Text(label, id=id) for label in labels])
 
     @pytest.mark.parametrize(
-        "labels",
-        [("Device", "Smart lock", "Status", "Screen lock"), ("Device", "Status", "Smart lock", "Screen lock")],
+        ("id", "labels"),
+        [("", ("Device", "Smart lock", "Status", "Screen lock")), ("head", ("Device", "Status", "Screen lock"))],
         ids=["moved", "emptied"],
     )
-    def test_a_row_that_has_moved_under_a_later_heading_goes_to_the_model(self, harness, tmp_path, labels):
-        good = self.settings("Device", "Smart lock", "Screen lock", "Status", "Last scan")
+    def test_a_row_that_has_moved_under_a_later_heading_goes_to_the_model(self, harness, tmp_path, id, labels):
+        good = self.settings(id, "Device", "Smart lock", "Screen lock", "Status", "Last scan")
         assert harness(good, recordings=tmp_path).run(self.STEP, model=[self.ANSWER]).steps[0].trust == "complete"
         assert harness(good, recordings=tmp_path).run(self.STEP, mode="replay").passed
-        moved = harness(self.settings(*labels), recordings=tmp_path)
+        moved = harness(self.settings(id, *labels), recordings=tmp_path)
         assert 'the section under "Status"' in str(moved.run(self.STEP, mode="replay").error)
         assert moved.run(self.STEP, model=[self.ANSWER | {"holds": False}]).statuses == ["failed"]
 
-    def test_lines_that_all_look_like_the_heading_start_no_section(self, harness):
-        lines = List([Text("Device"), Text("Smart lock"), Text("Screen lock")])
+    @pytest.mark.parametrize("last", [Text, Button])
+    def test_a_subtitle_of_the_same_size_starts_no_section(self, harness, last):
+        lines = List([Text("Device"), Text("Protect this phone"), last("Screen lock")])
         assert harness(lines).run(self.STEP, model=[self.ANSWER]).steps[0].trust == "complete"
 
     def test_a_section_may_end_on_the_line_of_its_heading(self, platform):
@@ -458,3 +459,7 @@ def test_a_caption_may_have_the_words_that_name_the_navigation_bar():
     ]
     screen = parse_hierarchy(node("Application", 0, bar + node("Table", 91, "".join(rows), height=700), height=844))
     assert [n for n in "35" if holds(screen, "equals", {"beside": "Games"}, value=n)] == ["3"]
+    assert [n for n in ("3", "5", "Back") if not holds(screen, "absent", {"within": "Games", "text": n})] == [
+        "3",
+        "Back",
+    ]

@@ -27,15 +27,13 @@ def named(name: str, items: Sequence[Item]) -> list[Item]:
     raise MissingPlaceError(name)
 
 
-def captions_named(name: str, items: Sequence[Item]) -> list[Item]:
-    """Like `named`, but for iOS's navigation bar, whose id is its title. A row may have those words too."""
-    found = named(name, items)
+def rows_named_like_bar(name: str, found: Sequence[Item], items: Sequence[Item]) -> list[Item]:
+    """If `named` has found iOS's navigation bar, whose id is its title: the other items with that label."""
     inside = [element for item in found for element in item.elements]
     has_title = any(element.role is Role.TITLE and same(element.label, name) for element in inside)
     if not has_title or any(item.element and item.element.label for item in found):
-        return found
-    rows = [item for item in items if item.element and item.element not in inside and same(item.element.label, name)]
-    return rows or found
+        return []
+    return [item for item in items if item.element and item.element not in inside and same(item.element.label, name)]
 
 
 def section(items: list[Item], heading: str, until: str) -> list[Item]:
@@ -62,12 +60,17 @@ def section(items: list[Item], heading: str, until: str) -> list[Item]:
 def heading_before(match: Item, heading: str, items: list[Item]) -> Item | None:
     """What looks just like the heading, and lies between it and the match. In a flat list, it starts a new section."""
     head, own = _whole_heading(heading, items), {match, *holders(match)}
-    nearest = None
+    first = head.elements[0]
+    is_marked = bool(first.id or first.inner_id or first.heading)
+    nearest, has_rows = None, False
     for item in section(items, heading, ""):
         is_alike = item.parent is head.parent and _look(item) == _look(head)
         if item in own:
             return None if is_alike else nearest
-        nearest = item if is_alike else nearest
+        # By its size alone, a subtitle or the caption of a card's field may look like the heading too.
+        if is_alike and (is_marked or (has_rows and head.parent and head.parent.is_list)):
+            nearest = item
+        has_rows |= not is_alike
     return None
 
 
@@ -85,7 +88,7 @@ def _whole_heading(name: str, items: list[Item]) -> Item:
 
 
 def _look(item: Item) -> object:
-    kinds = [(element.role, element.heading, element.id, len(element.path)) for element in item.elements]
+    kinds = [(e.role, e.heading, e.id or e.inner_id, len(e.path)) for e in item.elements]
     return kinds, item.bounds.left, item.bounds.height
 
 

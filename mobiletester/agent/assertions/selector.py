@@ -10,13 +10,13 @@ from devices import Element, Role
 from devices.outline import Item, on_one_line
 from mobiletester.agent.assertions.observation import Observation
 from mobiletester.agent.assertions.places import (
-    captions_named,
     has_id,
     heading_before,
     holders,
     is_row_of,
     is_whole,
     named,
+    rows_named_like_bar,
     section,
     values_of,
 )
@@ -119,6 +119,7 @@ class Selector(Value):
         place = None
         if self.within:
             anchors = named(self.within, [*observation.items, *observation.outline.unlisted])
+            anchors += rows_named_like_bar(self.within, anchors, observation.items)
             place = list(dict.fromkeys(item for anchor in anchors for item in self._inside(anchor)))
             place = [item for item in place if not any(holder in place for holder in holders(item))]
         if self.under or self.until:
@@ -140,7 +141,8 @@ class Selector(Value):
         return anchor.children if self.takes_rows or not is_text else [anchor]
 
     def _beside(self, items: list[Item], observation: Observation) -> list[Item]:
-        captions = captions_named(self.beside, observation.items)
+        captions = named(self.beside, observation.items)
+        captions = rows_named_like_bar(self.beside, captions, observation.items) or captions
         is_filtered = self.texts != [self.beside] or self.role not in (None, *_TEXT_ROLES)
         values = {value for caption in captions for value in values_of(caption)[: None if is_filtered else 1]}
         # A control or an id may lie further off in the row. A text may not: it could be another caption's value.
