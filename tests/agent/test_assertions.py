@@ -1,5 +1,6 @@
 """Each selector and matcher, on one screen."""
 
+import re
 from datetime import date
 
 import pytest
@@ -384,6 +385,27 @@ class TestCountsByState:
     def test_none_is_on_needs_something_that_could_be(self, platform):
         assert not holds(screen_of(Text("Empty"), platform=platform), "count", self.SWITCHES, value=0, state="on")
 
+    def test_a_row_of_mixed_states_goes_to_the_model(self, harness, tmp_path):
+        def build(checked):
+            rows = [Row([Checkbox(f"Mail {n}"), Checkbox(f"Push {n}", checked=checked)]) for n in range(2)]
+            return harness(List(rows), recordings=tmp_path)
+
+        step, none_on = check("Nothing is ticked"), expect("count", {"role": "row"}, "0", state="on")
+        assert build(False).run(step, model=[none_on]).passed
+        assert "has no single state" in str(build(True).run(step, mode="replay").error)
+
+    @pytest.mark.parametrize(
+        "answers",
+        [
+            [expect("shown", SWITCHES, state="on")] * 2,
+            [expect("count", SWITCHES, "2", state="on"), expect("count", SWITCHES, "2")],
+        ],
+        ids=["by a matcher that has none", "by a second try"],
+    )
+    def test_a_state_is_never_dropped(self, harness, answers):
+        ran = harness(Switch("Mail"), Switch("Push", checked=True)).run(check("Both are on"), model=answers)
+        assert ran.statuses == ["error"]
+
 
 class TestMaskedFields:
     FIELD = {"role": "field"}  # noqa: RUF012
@@ -436,12 +458,26 @@ class TestFlatSections:
         lines = List([Text("Device"), Text("Protect this phone"), last("Screen lock")])
         assert harness(lines).run(self.STEP, model=[self.ANSWER]).steps[0].trust == "complete"
 
+    def test_a_recording_that_never_looked_for_headings_by_size_replays_as_before(self, harness, tmp_path):
+        plain = self.settings("", "Device", "Smart lock", "Screen lock")
+        assert harness(plain, recordings=tmp_path).run(self.STEP, model=[self.ANSWER]).passed
+        (file,) = tmp_path.rglob("*.yaml")
+        earlier, count = re.subn(r",? oneSection: true", "", file.read_text())
+        file.write_text(earlier)
+        with_footnote = self.settings("", "Device", "Smart lock", "Footnote", "Screen lock")
+        assert count == 1 and harness(with_footnote, recordings=tmp_path).run(self.STEP, mode="replay").passed
+
     def test_a_section_may_end_on_the_line_of_its_heading(self, platform):
-        screen = screen_of(
-            Row([Text("From"), Text("Porto"), Text("to"), Text("Faro")]), Text("Book"), platform=platform
-        )
+        screen = screen_of(Row(list(map(Text, ("From", "Porto", "to", "Faro")))), Text("Book"), platform=platform)
         between = {"under": "From", "until": "to"}
         assert [holds(screen, "shown", between | {"text": town}) for town in ("Porto", "Faro")] == [True, False]
+
+    def test_a_filter_on_that_line_does_not_stand_for_a_lost_heading(self, platform):
+        screen = screen_of(Row([Text("Open"), Text("2"), Button("Done")]), Text("Tea"), Text("Milk"), platform=platform)
+        assert not holds(screen, "absent", {"text": "Milk", "under": "Open", "until": "Done"})
+
+    def test_a_matcher_that_takes_no_selector_ignores_a_missing_section(self, platform):
+        assert holds(screen_of(Text("Chess"), platform=platform), "screen_open", {"under": "Recent"}, value="Games")
 
 
 def test_a_caption_may_have_the_words_that_name_the_navigation_bar():
@@ -463,3 +499,4 @@ def test_a_caption_may_have_the_words_that_name_the_navigation_bar():
         "3",
         "Back",
     ]
+    assert holds(screen, "count", {"within": "Games", "role": "button"}, value=1)

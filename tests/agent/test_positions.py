@@ -1,10 +1,12 @@
 """Checks of where an element is: the matchers, what a model is shown, and how they replay."""
 
+from dataclasses import replace
+
 import pytest
 
 from devices import Bounds, Element, Obstacle, Role, Screen
 from devices.virtual import App
-from devices.virtual.widgets import Button, Column, Page, Row, Text
+from devices.virtual.widgets import Button, Column, List, Page, Row, Text
 from tests.agent.test_assertions import holds, screen_of
 from tests.rig.answers import answer, check, expect
 from tests.rig.harness import AgentHarness
@@ -52,9 +54,9 @@ def test_without_another_it_is_a_third_of_the_screen(box, right):
     assert sides(laid_out(("Banner", box), ("Shop", (0, 0, 9, 9))), "Banner") == right
 
 
-@pytest.mark.parametrize("other", ["Cancel", "Remove"], ids=["itself", "missing"])
+@pytest.mark.parametrize("other", ["Cancel", "Remove", "Delete"], ids=["itself", "missing", "in a sentence"])
 def test_nothing_is_beside_itself_or_what_is_missing(other):
-    assert not sides(laid_out(("Cancel", (0, 0, 99, 99)), ("Delete", (400, 400, 700, 500))), "Cancel", other)
+    assert not sides(laid_out(("Cancel", (0, 0, 99, 99)), ("Delete it?", (400, 400, 700, 500))), "Cancel", other)
 
 
 @pytest.mark.parametrize("obstacle", list(Obstacle))
@@ -69,6 +71,33 @@ def test_each_match_is_compared_within_its_own_row(platform, is_swapped):
     rows[1] = rows[1][:: -1 if is_swapped else 1]
     screen = screen_of(*(Row([Column(row), Button("Add")]) for row in rows), platform=platform)
     assert holds(screen, "above", {"pattern": "^(Tea|Milk|Rice)$", "role": "text"}, value="In stock") != is_swapped
+
+
+def test_a_field_is_compared_with_its_own_caption():
+    caption, field = laid_out(("Name", (0, 100, 900, 140)), ("Name", (0, 150, 900, 220))).elements
+    elements = replace(caption, role=Role.TEXT), replace(field, role=Role.FIELD, captioned=True)
+    screen = Screen(Bounds(0, 0, 900, 900), elements)
+    assert [side for side in SIDES if holds(screen, side, {"role": "field"}, value="Name")] == ["below"]
+
+
+def test_a_row_that_has_lost_the_other_element_goes_to_the_model(harness, tmp_path):
+    def build(stocked):
+        texts = {name: [Text(name), *[Text("In stock")] * (name in stocked)] for name in ("Tea", "Milk", "Rice")}
+        return harness(*(Row([Column(each), Button("Add")]) for each in texts.values()), recordings=tmp_path)
+
+    step, above = check("Tea is above its stock note"), expect("above", {"text": "Tea"}, "In stock")
+    assert build(("Tea", "Milk", "Rice")).run(step, model=[above]).steps[0].trust == "complete"
+    assert "may mean any of 2 elements" in str(build(("Milk", "Rice")).run(step, mode="replay").error)
+
+
+@pytest.mark.parametrize("is_swapped", [False, True])
+def test_a_whole_list_is_scrolled_through(harness, is_swapped):
+    rows = [[Text(f"Item {n}", id="name"), Button("Add")] for n in range(22)]
+    rows[-1] = rows[-1][:: -1 if is_swapped else 1]
+    right = expect("right_of", {"text": "Add"}, "name", wholeList=True)
+    app = harness(List([Row(row) for row in rows]), platform="android")
+    ran = app.run(check("Add ends each row"), model=lambda _: right)
+    assert ran.passed != is_swapped
 
 
 class TestThroughTheAgent:
@@ -88,6 +117,11 @@ class TestThroughTheAgent:
         assert build("Cancel", "Delete").run(self.STEP, mode="replay").passed
         failure = build("Delete", "Cancel").run(self.STEP).failure
         assert 'expected that "Cancel" is left of "Delete", but "Cancel" is at x ' in failure
+
+    def test_a_second_try_is_recorded_too(self, build):
+        mistyped = expect("left_of", {"text": "Cancle"}, "Delete")
+        assert build("Cancel", "Delete").run(self.STEP, model=[mistyped, self.ANSWER]).steps[0].trust == "guarded"
+        assert build("Cancel", "Delete").run(self.STEP, mode="replay").passed
 
     def test_it_needs_no_screenshot(self, build):
         assert build("Cancel", "Delete").run(self.STEP, model=[self.ANSWER], allow_judged=False).passed

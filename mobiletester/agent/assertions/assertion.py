@@ -2,10 +2,11 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, model_validator
 
 from devices import Element, Obstacle, Role
 from devices.outline import Item
@@ -56,8 +57,22 @@ class Assertion(Value):
         if (value := cls.model_fields.get("value")) and value.annotation is not str:
             raise TypeError(f"{cls.__name__}.value must be a str, since it may hold a variable. See Count.")
 
+    @model_validator(mode="before")
+    @classmethod
+    def _drops_no_state(cls, given: object) -> object:
+        """The answer's schema is flat, so it offers `state` with every matcher."""
+        state = given.get("state") if isinstance(given, dict) and "state" not in cls.model_fields else None
+        if isinstance(given, dict) and state and state != given.get("is"):
+            raise ValueError(f'only count takes a state. Add an assertion with "is": "{state}"')
+        return given
+
     @abstractmethod
     def test(self, observation: Observation) -> Outcome: ...
+
+    @property
+    def tested_state(self) -> str:
+        """The state that it is about, such as "on", if any."""
+        return ""
 
     @property
     def denies(self) -> bool:
@@ -81,11 +96,9 @@ class Assertion(Value):
             return Outcome(False, "the screen has no readable text")
         try:
             outcome = self._against_pixels(self.test(observation), observation)
+            outcome = self._with_section_doubt(outcome, observation)
         except MissingPlaceError as error:
             return Outcome(False, f"there is no {quote(str(error))}; {not_found_hint(str(error), screen)}", lost=True)
-        if outcome.holds and self.find and (heading := self.find.later_heading(observation)):
-            doubt = f"its match may belong to the section under {quote(text_of(heading.elements[0]))}"
-            outcome = replace(outcome, doubt=outcome.doubt or doubt)
         if not (outcome.holds and self.denies):
             return replace(outcome, doubt=outcome.doubt or observation.cut_short)
         lasting = {element.label for element in screen.shown if element.label and element.role is not Role.TOAST}
@@ -97,6 +110,13 @@ class Assertion(Value):
         if not observation.settled:
             return Outcome(False, "the screen was still moving or loading, so nothing can be called absent")
         return Outcome(False, observation.cut_short) if observation.cut_short else outcome
+
+    def _with_section_doubt(self, outcome: Outcome, observation: Observation) -> Outcome:
+        with suppress(MissingPlaceError):  # Some matchers do not use their selector.
+            if outcome.holds and not outcome.doubt and self.find and (head := self.find.later_heading(observation)):
+                doubt = f"its match may belong to the section under {quote(text_of(head.elements[0]))}"
+                return replace(outcome, doubt=doubt)
+        return outcome
 
     def _against_pixels(self, outcome: Outcome, observation: Observation) -> Outcome:
         find, elements = self.find, outcome.elements

@@ -47,9 +47,11 @@ def section(items: list[Item], heading: str, until: str) -> list[Item]:
     if heading:
         head = _heading(heading, items)
         line = head.parent if head.parent and head.parent in items and _is_one_line(head.parent) else head
-        after = items.index(head) + 1
         start = items.index(line) + (len(list(line.walk())) if _is_one_line(line) else 1)
-        if all(items.index(end) < start for end in named(until, items[after:])):  # Both are on one line.
+        after = items.index(head) + 1
+        ends = named(until, items[after:])
+        # A sentence on one line may hold both. A button there, such as a filter named like a section, ends nothing.
+        if all(after < items.index(end) < start and not any(e.tappable for e in end.elements) for end in ends):
             start = after
     end = named(until, items[start:])[0]
     between = [item for item in items[start : items.index(end)] if item not in holders(end)]
@@ -57,8 +59,11 @@ def section(items: list[Item], heading: str, until: str) -> list[Item]:
     return [item for item in between if item.parent not in inside]
 
 
-def heading_before(match: Item, heading: str, items: list[Item]) -> Item | None:
-    """What looks just like the heading, and lies between it and the match. In a flat list, it starts a new section."""
+def heading_before(match: Item, heading: str, items: list[Item], *, by_size: bool) -> Item | None:
+    """What looks just like the heading, and lies between it and the match. In a flat list, it starts a new section.
+
+    Without `by_size`, both must have an id or be marked as headings.
+    """
     head, own = _whole_heading(heading, items), {match, *holders(match)}
     first = head.elements[0]
     is_marked = bool(first.id or first.inner_id or first.heading)
@@ -68,7 +73,7 @@ def heading_before(match: Item, heading: str, items: list[Item]) -> Item | None:
         if item in own:
             return None if is_alike else nearest
         # By its size alone, a subtitle or the caption of a card's field may look like the heading too.
-        if is_alike and (is_marked or (has_rows and head.parent and head.parent.is_list)):
+        if is_alike and (is_marked or (by_size and has_rows and head.parent and head.parent.is_list)):
             nearest = item
         has_rows |= not is_alike
     return None

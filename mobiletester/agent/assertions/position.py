@@ -31,38 +31,41 @@ class Position(MatchAssertion):
 
     @property
     def is_about_list(self) -> bool:
-        """A row that is scrolled out of view has no position."""
-        return False
+        """Only on request, since a row that is scrolled out of view has no place beside what is outside the list."""
+        return self.whole_list
 
     def test_all(self, items: list[Item], observation: Observation) -> Outcome:
         screen, shown = observation.screen, [item for item in items if item.shown]
-        tested = list(shown)
+        tested, doubt = list(shown), ""
         for item in shown:
             seen = f"{self.listing([item])} is {box_in_percent(item.bounds, screen)}"
             if not self.value:
                 if not self._is_in_third(item.bounds, screen.bounds):
                     return Outcome(False, seen, marks([item]))
-            elif not (other := self._other(item, observation)):
+                continue
+            if not (others := self._others(item, observation)):
                 return Outcome(False, not_found_hint(self.value, screen), lost=True)
-            elif not self._is_beyond(item.bounds, other.bounds):
+            other = min(others, key=lambda each: dist(item.bounds.centre, each.bounds.centre))
+            if not self._is_beyond(item.bounds, other.bounds):
                 seen += f" and {self.listing([other])} is {box_in_percent(other.bounds, screen)}"
                 return Outcome(False, seen, marks([item, other]))
-            else:
-                tested.append(other)
-        return Outcome(True, f"saw {self.listing(shown)} there", marks(tested))
+            tested.append(other)
+            doubt = doubt or f"{quote(self.value)} may mean any of {len(others)} elements" * (len(others) > 1)
+        return Outcome(True, f"saw {self.listing(shown)} there", marks(tested), doubt=doubt)
 
-    def _other(self, item: Item, observation: Observation) -> Item | None:
-        """The nearest in the tree, so that each row's match is compared with its own row's element."""
-        own = {*item.walk(), *holders(item)}
-
-        def nearness(other: Item) -> tuple[int, float]:
-            return len(own.intersection(holders(other))), -dist(item.bounds.centre, other.bounds.centre)
-
-        for find in (Selector(text=self.value), Selector(id=self.value), Selector(contains=self.value)):
-            found = self.model_copy(update={"find": find}).evidence(observation)
-            if others := [each for each in found if each.shown and each not in own]:
-                return max(others, key=nearness)
-        return None
+    def _others(self, item: Item, observation: Observation) -> list[Item]:
+        """The nearest in the tree that `value` names, so that a row's match is compared within its own row."""
+        own, by_text = {*item.walk(), *holders(item)}, Selector(text=self.value)
+        candidates = (
+            by_text.select(observation),
+            Selector(id=self.value).select(observation),
+            filter(by_text.fits, observation.items),  # A selector takes a field and its caption for one.
+        )
+        for found in candidates:
+            if shared := {i: len(own.intersection(holders(i))) for i in found if i.shown and i not in own}:
+                most = max(shared.values())
+                return [other for other, count in shared.items() if count == most]
+        return []
 
     def _span(self, box: Bounds) -> tuple[int, int]:
         """The box's edges on an axis that starts at the matcher's side of the screen."""

@@ -2,7 +2,7 @@
 
 import operator
 import re
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
@@ -81,6 +81,10 @@ class Count(SetAssertion):
         return f"the count of {self.find}{f' that are {self.state}' * bool(self.state)} is {self.value}"
 
     @property
+    def tested_state(self) -> str:
+        return self.state or ""
+
+    @property
     def is_about_list(self) -> bool:
         return True
 
@@ -93,14 +97,17 @@ class Count(SetAssertion):
         if not (wanted := _COUNT.fullmatch(self.value)):
             return Outcome(False, f"{quote(self.value)} is no count")
         items = self.evidence(observation) if int(wanted[2]) else self.find.select(observation)
-        is_any_shown = any(item.shown for item in items)
+        is_any_shown, unclear = any(item.shown for item in items), []
         if self.state:
-            items = list(filter(State.model_validate({"find": self.find, "is": self.state}).passes, items))
+            state = State.model_validate({"find": self.find, "is": self.state})
+            unclear = [item for item in items if state.state_of(item) not in get_args(_StateName)]
+            items = list(filter(state.passes, items))
         holds = _RELATIONS.get(wanted[1], operator.eq)(len(items), int(wanted[2]))
         if (items or self.state or not holds) and not is_any_shown:
             return self.nothing_shown(observation)
         lone = items[0].element if self.find.takes_rows and len(items) == 1 and not items[0].children else None
         doubt = "the only row is a plain text, which may say that there are none" * bool(lone and not lone.tappable)
+        doubt = doubt or f"{self.listing(unclear[:1])} has no single state" * bool(unclear)
         seen = f"found {len(items)}: {self.listing(items)}" if items else "found none"
         return Outcome(holds, seen, marks(items), doubt=doubt)
 
@@ -113,13 +120,17 @@ class State(EachAssertion):
     def __str__(self) -> str:
         return f"{self.find} is {self.matcher}"
 
+    @property
+    def tested_state(self) -> str:
+        return self.matcher
+
     def passes(self, item: Item) -> bool:
-        return self._state(item) == self.matcher
+        return self.state_of(item) == self.matcher
 
     def report(self, items: list[Item]) -> str:
-        return f"{self.listing(items[:1])} is {self._state(items[0])}"
+        return f"{self.listing(items[:1])} is {self.state_of(items[0])}"
 
-    def _state(self, item: Item) -> str:
+    def state_of(self, item: Item) -> str:
         """A text has the state of the control that holds it, and a row that of the switch that it holds."""
         own = item.elements if self.find.takes_rows or not item.element else [item.element]
         if self.matcher in ("masked", "unmasked"):

@@ -48,6 +48,8 @@ class Selector(Value):
     beside: str = ""
     alike: bool = False
     nth: int = 0
+    one_section: SkipJsonSchema[bool] = False
+    """Whether a line of the heading's size may end the section of `under`. Earlier recordings were approved without."""
     element: SkipJsonSchema[Locator | None] = Field(default=None)
     """A locator for a single element. Version 1 recordings select this way."""
 
@@ -119,7 +121,9 @@ class Selector(Value):
         place = None
         if self.within:
             anchors = named(self.within, [*observation.items, *observation.outline.unlisted])
-            anchors += rows_named_like_bar(self.within, anchors, observation.items)
+            rows = rows_named_like_bar(self.within, anchors, observation.items)
+            if rows and not any(self.fits(item) for anchor in anchors for item in anchor.walk()):
+                anchors = rows
             place = list(dict.fromkeys(item for anchor in anchors for item in self._inside(anchor)))
             place = [item for item in place if not any(holder in place for holder in holders(item))]
         if self.under or self.until:
@@ -132,7 +136,7 @@ class Selector(Value):
         if not matches:
             return None
         place = self.model_copy(update={"under": ""}).place(observation)
-        return heading_before(matches[0], self.under, _items_in(place, observation))
+        return heading_before(matches[0], self.under, _items_in(place, observation), by_size=self.one_section)
 
     def _inside(self, anchor: Item) -> list[Item]:
         is_text = bool(anchor.element and anchor.element.role not in (Role.LIST, Role.GROUP, Role.DIALOG))

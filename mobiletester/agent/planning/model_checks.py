@@ -38,7 +38,7 @@ class CheckReader:
     async def read(self, answer: CheckAnswer, is_second_try: bool) -> PlannedCheck:
         fill = self.context.variables.as_shown
         self.is_visual |= answer.visual and not (is_second_try and self.earlier and self.earlier.expect)
-        own = [self._placed(assertion_of(each)) for each in answer.expect]
+        own = [_in_one_section(self._placed(assertion_of(each))) for each in answer.expect]
         for name in names_in(" ".join(text for each in own for text in each.texts)):
             if not (self.context.variables.knows(name) or name in self.context.variables.secrets):
                 raise InvalidAnswerError(f"${{{name}}} is no value of this test")
@@ -55,18 +55,16 @@ class CheckReader:
             await self._require_agreement(
                 own, answer, is_second_try, fixed_holds=self.poller.test(fixed, self._settled).holds
             )
-        doubts = [
-            *["the model says that its assertions do not cover the step"] * (not answer.complete or not expect),
-            *["the model needed a second try"] * is_second_try,
-            *doubts_of_answer(evaluation, quotes, self.part.numbers),
-        ]
+        uncovered = ["the model says that its assertions do not cover the step"] * (not answer.complete or not expect)
+        weak = list(doubts_of_answer(evaluation, quotes, self.part.numbers))
+        doubts = [*uncovered, *["the model needed a second try"] * is_second_try, *weak]
         plan = Plan(
             expect=expect,
             proof=Proof.JUDGED if self.is_visual else Proof.GROUNDED,
             trust=None if self.is_visual else Trust.GUARDED if doubts else Trust.COMPLETE,
             doubt=doubts[0] if doubts and not self.is_visual else "",
             # The model may have gone by positions, which the digest of an approved screen leaves out.
-            afresh=answer.varies or (self.part.visual and bool(doubts) and not self.is_visual),
+            afresh=answer.varies or (self.part.visual and bool(uncovered or weak) and not self.is_visual),
         )
         return PlannedCheck(plan, ModelVerdict(answer.holds, answer.seen, self.observation.digest()))
 
@@ -95,7 +93,8 @@ class CheckReader:
             raise InvalidAnswerError("give assertions for what the screen's text can show")
         for old in self.failed:
             value = getattr(old, "value", "")
-            if not any(new.matcher == old.matcher or value in new.texts for new in evaluation.assertions):
+            alike = [new for new in evaluation.assertions if old.tested_state in ("", new.tested_state)]
+            if not any(new.matcher == old.matcher or value in new.texts or old.tested_state for new in alike):
                 raise InvalidAnswerError(f"the assertions no longer test that {old}")
         if self.earlier:
             before = self.poller.test(self.earlier.expect, self.observation).assertions
@@ -125,3 +124,10 @@ class CheckReader:
         is_own_typing = [e.role is Role.FIELD and e.value in self.observation.typed for e in evaluation.elements]
         if part.kind is Kind.GOAL and is_own_typing and all(is_own_typing) and not any(each.denies for each in own):
             raise InvalidAnswerError("text that the test typed proves no goal while it is still in its field")
+
+
+def _in_one_section(assertion: AnyAssertion) -> AnyAssertion:
+    find = assertion.find
+    if not (find and find.under) or find.until:
+        return assertion
+    return assertion.model_copy(update={"find": find.model_copy(update={"one_section": True})})
