@@ -94,7 +94,9 @@ def known(server):
 @seed(1)
 @settings(max_examples=10, deadline=None, database=None, suppress_health_check=list(HealthCheck))
 def test_no_answer_is_undocumented(case, server, known):
-    case.call_and_validate(base_url=server.url, checks=CHECKS)
+    # A made-up id may spell another route, such as /cases/export, which has its own answers.
+    if case.formatted_path == case.path or case.formatted_path not in schema.raw_schema["paths"]:
+        case.call_and_validate(base_url=server.url, checks=CHECKS)
     if "id" in case.path_parameters and (id := known.get(case.path.split("/")[1])):
         case.path_parameters["id"] = id
         case.call_and_validate(base_url=server.url, checks=CHECKS)
