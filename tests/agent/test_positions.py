@@ -7,8 +7,8 @@ import pytest
 from devices import Bounds, Element, Obstacle, Role, Screen
 from devices.virtual import App
 from devices.virtual.widgets import Button, Column, List, Page, Row, Text
-from tests.agent.test_assertions import holds, screen_of
 from tests.rig.answers import answer, check, expect
+from tests.rig.assertions import holds, screen_of
 from tests.rig.harness import AgentHarness
 
 SIDES = ("left_of", "right_of", "above", "below")
@@ -122,6 +122,10 @@ class TestThroughTheAgent:
         mistyped = expect("left_of", {"text": "Cancle"}, "Delete")
         assert build("Cancel", "Delete").run(self.STEP, model=[mistyped, self.ANSWER]).steps[0].trust == "guarded"
         assert build("Cancel", "Delete").run(self.STEP, mode="replay").passed
+
+    @pytest.mark.parametrize("second", [expect("shown", "Delete"), expect("right_of", {"text": "Cancel"}, "Delete")])
+    def test_a_second_try_cannot_drop_a_position_that_failed(self, build, second):
+        assert build("Delete", "Cancel").run(self.STEP, model=[self.ANSWER, second]).statuses == ["error"]
 
     def test_it_needs_no_screenshot(self, build):
         assert build("Cancel", "Delete").run(self.STEP, model=[self.ANSWER], allow_judged=False).passed

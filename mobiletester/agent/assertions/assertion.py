@@ -59,7 +59,7 @@ class Assertion(Value):
 
     @model_validator(mode="before")
     @classmethod
-    def _drops_no_state(cls, given: object) -> object:
+    def _refuse_unused_state(cls, given: object) -> object:
         """The answer's schema is flat, so it offers `state` with every matcher."""
         state = given.get("state") if isinstance(given, dict) and "state" not in cls.model_fields else None
         if isinstance(given, dict) and state and state != given.get("is"):
@@ -70,8 +70,8 @@ class Assertion(Value):
     def test(self, observation: Observation) -> Outcome: ...
 
     @property
-    def tested_state(self) -> str:
-        """The state that it is about, such as "on", if any."""
+    def tested_property(self) -> str:
+        """The state or side that it is about, such as "on" or "above", if any. A second try must keep it."""
         return ""
 
     @property

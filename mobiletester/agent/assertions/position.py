@@ -30,6 +30,10 @@ class Position(MatchAssertion):
         return f"{self.find} is in the {_THIRDS[self.matcher]} third of the screen"
 
     @property
+    def tested_property(self) -> str:
+        return self.matcher
+
+    @property
     def is_about_list(self) -> bool:
         """Only on request, since a row that is scrolled out of view has no place beside what is outside the list."""
         return self.whole_list

@@ -81,7 +81,7 @@ class Count(SetAssertion):
         return f"the count of {self.find}{f' that are {self.state}' * bool(self.state)} is {self.value}"
 
     @property
-    def tested_state(self) -> str:
+    def tested_property(self) -> str:
         return self.state or ""
 
     @property
@@ -121,7 +121,7 @@ class State(EachAssertion):
         return f"{self.find} is {self.matcher}"
 
     @property
-    def tested_state(self) -> str:
+    def tested_property(self) -> str:
         return self.matcher
 
     def passes(self, item: Item) -> bool:

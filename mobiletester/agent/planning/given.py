@@ -76,7 +76,7 @@ class GivenPlanner:
             is_kept = any(
                 new.matcher == old.matcher if not value else not omissions([new], [value], ())
                 for new in evaluation.assertions
-                if old.tested_state in ("", new.tested_state)
+                if old.tested_property in ("", new.tested_property)
             )
             if not (outcome.holds or outcome.lost or is_kept):
                 raise StepFailedError(

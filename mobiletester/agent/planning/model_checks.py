@@ -93,8 +93,8 @@ class CheckReader:
             raise InvalidAnswerError("give assertions for what the screen's text can show")
         for old in self.failed:
             value = getattr(old, "value", "")
-            alike = [new for new in evaluation.assertions if old.tested_state in ("", new.tested_state)]
-            if not any(new.matcher == old.matcher or value in new.texts or old.tested_state for new in alike):
+            alike = [new for new in evaluation.assertions if old.tested_property in ("", new.tested_property)]
+            if not any(new.matcher == old.matcher or value in new.texts or old.tested_property for new in alike):
                 raise InvalidAnswerError(f"the assertions no longer test that {old}")
         if self.earlier:
             before = self.poller.test(self.earlier.expect, self.observation).assertions
