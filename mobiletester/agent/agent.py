@@ -48,7 +48,6 @@ class Agent:
             executor,
             options,
             secrets=secrets,
-            listener=self._emit,
             fresh=fresh,
             baselines=recordings.baselines if recordings else None,
         )
@@ -66,7 +65,7 @@ class Agent:
         """Run the case. Every step emits `StepEnded`, however the run ends, and an error is raised only after that."""
         case, roots = without_secrets(case, self._secrets)
         nodes = list(flatten(roots))
-        runner = self._new_runner(case.package_name, goal=case.goal, variables=case.variables)
+        runner = self._new_runner(case.package_name, listener=self._emit, goal=case.goal, variables=case.variables)
         is_fresh = self._options.mode is Mode.MODEL
         recording = CaseRecording(self._recordings, case, self._platform, nodes, is_fresh=is_fresh)
         tree = TreeRunner(runner, case, roots, recording, self._backends, self._emit)
@@ -85,7 +84,7 @@ class Agent:
                 raise
             await self._end(tree, runner, has_passed=tree.has_passed)
         finally:
-            self._observers.release()
+            self._release_observers(runner)
             runner.release_pictures()
             runner.model.log_total()
         if tree.has_passed and self._audit_fault and self._options.a11y is AuditMode.FAIL:
@@ -102,6 +101,11 @@ class Agent:
         if observers:
             self._observers = ObserverGroup(observers, self._on_fault)
             session.observers = [self._observers]
+
+    def _release_observers(self, runner: StepRunner) -> None:
+        self._observers.release()
+        # They refer back to this agent, so the run's events would stay in memory until a full garbage collection.
+        self._observers, self._auditors, runner.session.observers = RunObserver(), [], []
 
     def _emit(self, event: AgentEvent) -> None:
         self._observers.on_event(event)

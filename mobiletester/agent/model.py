@@ -13,6 +13,7 @@ from mobiletester.agent.events import Notice
 from mobiletester.agent.options import AgentOptions, Mode
 from mobiletester.agent.recorder import StepRecorder
 from mobiletester.agent.results import Exchange, Usage
+from mobiletester.agent.turns import take_turn
 
 logger = logging.getLogger(__name__)
 
@@ -109,8 +110,10 @@ class ModelClient:
 
         log.awaits_model = True
         async with log.session.watched(request.watch_until):
+            await take_turn()
             answer = await self.executor.ask(prompt, shape, on_reply=note, ask_again=ask_again and calls_left > 1)
         log.awaits_model = False
+        await take_turn()
         return answer
 
     def _log(self, what: str, usage: Usage) -> None:

@@ -229,7 +229,7 @@ class StepRunner:
             await self.session.call(self.session.device.close_app, self.session.app, timeout=timeout)
 
     def release_pictures(self) -> None:
-        """Each takes megabytes, and the objects of a run are freed only by a later garbage collection."""
+        """Each takes megabytes, and the session is freed only by a later garbage collection."""
         self._screenshots.clear()
         self.session.pixels.stop()
 

@@ -31,6 +31,7 @@ from mobiletester.agent.screen.state import (
     screen_fingerprint,
     vanished_messages,
 )
+from mobiletester.agent.turns import take_turn
 from mobiletester.cases.secrets import Secrets
 from mobiletester.vision.frame import Frame
 
@@ -129,6 +130,7 @@ class ScreenReader:
         """Read the screen. `slowly` is for a caller that expects to read it many times."""
         interval = waits.SLOW_POLL if slowly and not self.is_timed else waits.POLL
         await asyncio.sleep(self._asked_at + interval - waits.now())
+        await take_turn()
         self._asked_at = waits.now()
         tree = redact_screen(await self.call(self.device.screen), self._secrets, self.secret_fields)
         read_at = waits.now()  # The time that OCR takes does not make what it reads any newer.

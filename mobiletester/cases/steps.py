@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Literal, TypeAlias
 
 from pydantic import Field, JsonValue
@@ -113,14 +114,7 @@ def map_texts(steps: Sequence[CaseStep], change: Callable[[str], str]) -> tuple[
 
 def with_texts(step: CaseStep, change: Callable[[str], str]) -> CaseStep:
     """Change the step's own texts that may hold a placeholder. The steps inside a block stay as they are."""
-
-    def each(value: JsonValue) -> JsonValue:
-        if isinstance(value, list):
-            return [each(item) for item in value]
-        if isinstance(value, dict):
-            return {key: each(item) for key, item in value.items()}
-        return change(value) if isinstance(value, str) else value
-
+    each = partial(_with_json_texts, change)
     match step:
         case str():
             return change(step)
@@ -133,6 +127,14 @@ def with_texts(step: CaseStep, change: Callable[[str], str]) -> CaseStep:
             request = {"path": change(step.path), "query": each(dict(step.query)), "body": each(step.body)}
             return step.model_copy(update=request | {"expect": expect})
     return step
+
+
+def _with_json_texts(change: Callable[[str], str], value: JsonValue) -> JsonValue:
+    if isinstance(value, list):
+        return [_with_json_texts(change, item) for item in value]
+    if isinstance(value, dict):
+        return {key: _with_json_texts(change, item) for key, item in value.items()}
+    return change(value) if isinstance(value, str) else value
 
 
 def texts_of(step: CaseStep) -> list[str]:
