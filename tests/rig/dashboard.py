@@ -23,8 +23,8 @@ WEB = Path(__file__).parents[2] / "web"
 DESKTOP = ViewportSize(width=1360, height=850)
 PHONE = {"width": 390, "height": 800}
 
-IN_BROWSER = [pytest.mark.slow, pytest.mark.asyncio(loop_scope="module")]
-"""The marks of a module whose tests share one browser."""
+IN_BROWSER = [pytest.mark.slow, pytest.mark.asyncio(loop_scope="session")]
+"""The marks of a module whose tests use the shared browser, each with a profile of its own."""
 
 _VIOLATIONS = """async () => (await axe.run({resultTypes: ["violations"]})).violations
   .filter(({impact}) => ["serious", "critical"].includes(impact))

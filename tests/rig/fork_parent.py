@@ -13,7 +13,10 @@ from mobiletester.cli import main
 PRELOADED = [
     *(f"mobiletester.cli.{name}" for name in ("commands", "doctor", "explore", "importing", "run", "screen", "serve")),
     "anthropic",
+    "devices.adb.source",
     "devices.virtual",
+    "executors.wires.chat_completions",
+    "httpcore2",
     "mobiletester.reports.junit",
     "sqlalchemy.dialects.sqlite",
 ]

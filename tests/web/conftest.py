@@ -9,7 +9,7 @@ from tests.rig.programs import require_program
 from tests.rig.server import HANG_GUARD, serving
 
 
-@pytest_asyncio.fixture(scope="module", loop_scope="module")
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def browser():
     require_program("npm")
     if not (BUNDLE / "index.html").exists():
@@ -18,7 +18,7 @@ async def browser():
         yield browser
 
 
-@pytest_asyncio.fixture(loop_scope="module")
+@pytest_asyncio.fixture(loop_scope="session")
 async def visit(browser, tmp_path):
     """Starts a server with the options of `serving`, and gives a new browser profile to look at it.
 
